@@ -1,0 +1,89 @@
+"""Bitboards: the open cells of a stack of layers, 64 to a word, by row and by column.
+
+Cell (x, y) is bit x + 1 of row y + 1, and bit y + 1 of column x + 1. That closed border ends every
+scan, so none needs to test for the edge of the map. Words are signed, as Numba turns arithmetic
+that mixes signed and unsigned integers into floats.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rtskit.kernels import inline, inner
+
+# The planes of `Board.rows` and `Board.columns`. A stop is where a scan that way along a line must
+# end: at a wall, or just past the end of a wall beside the line, where a shortest path may turn.
+OPEN, FORWARD_STOPS, BACKWARD_STOPS = range(3)
+_LOW_BITS = (1 << 63) - 1
+
+
+class Board(NamedTuple):
+    """A stack of layers of one size. Copy it with `Board(*[a.copy() for a in board])`."""
+
+    rows: np.ndarray  # int64 [layer, plane, y + 1, word]
+    columns: np.ndarray  # int64 [layer, plane, x + 1, word]
+    areas: np.ndarray  # int32 [layer, run]: see areas.py
+    stale: np.ndarray  # bool [layer]: its stops and areas are older than its open cells
+
+
+def new_board(open_cells: np.ndarray) -> Board:
+    """Make a board from bool [layer, y, x]."""
+    layers, height, width = open_cells.shape
+    return Board(
+        rows=_pack(open_cells),
+        columns=_pack(open_cells.transpose(0, 2, 1)),
+        areas=np.zeros((layers, (width + 1) // 2 * (height + 2)), np.int32),
+        stale=np.ones(layers, np.bool_),
+    )
+
+
+def _pack(open_cells: np.ndarray) -> np.ndarray:
+    layers, lines, length = open_cells.shape
+    words = (length + 2 + 63) // 64
+    planes = np.zeros((layers, 3, lines + 2, words), np.int64)
+    bordered = np.zeros((lines + 2, words * 64), np.bool_)
+    for layer, cells in enumerate(open_cells):
+        bordered[1:-1, 1 : length + 1] = cells
+        planes[layer, OPEN] = np.packbits(bordered, axis=1, bitorder="little").view("<i8")
+    return planes
+
+
+@inline
+def bit(lines: np.ndarray, layer: int, line: int, place: int) -> int:
+    """1 if a place on a row or column is open, else 0. Both count from the border."""
+    return (lines[layer, OPEN, np.uint64(line), np.uint64(place >> 6)] >> (place & 63)) & 1
+
+
+@inline
+def is_open(board: Board, layer: int, x: int, y: int) -> bool:
+    """Whether a cell can be walked on. None off the map can."""
+    if x < 0 or y < 0 or x >= board.columns.shape[2] - 2 or y >= board.rows.shape[2] - 2:
+        return False
+    return bit(board.rows, layer, y + 1, x + 1) != 0
+
+
+@inner
+def set_open(board: Board, layer: int, x: int, y: int, open: bool) -> None:
+    """Open or close a cell. Cells off the map stay closed."""
+    on_map = 0 <= x < board.columns.shape[2] - 2 and 0 <= y < board.rows.shape[2] - 2
+    if on_map and bit(board.rows, layer, y + 1, x + 1) != open:
+        board.rows[layer, OPEN, y + 1, (x + 1) >> 6] ^= 1 << ((x + 1) & 63)
+        board.columns[layer, OPEN, x + 1, (y + 1) >> 6] ^= 1 << ((y + 1) & 63)
+        board.stale[layer] = True
+
+
+@inner
+def mark_stops(lines: np.ndarray, layer: int) -> None:
+    """Work out both planes of stops, for rows or for columns, from the open cells."""
+    words = lines.shape[3]
+    for line in range(1, lines.shape[2] - 1):
+        for word in range(words):
+            forward = backward = ~lines[layer, OPEN, line, word]
+            for side in (line - 1, line + 1):
+                beside = lines[layer, OPEN, side, word]
+                before = (lines[layer, OPEN, side, word - 1] >> 63) & 1 if word else 0
+                after = lines[layer, OPEN, side, word + 1] << 63 if word + 1 < words else 0
+                forward |= beside & ~(beside << 1 | before)
+                backward |= beside & ~((beside >> 1) & _LOW_BITS | after)
+            lines[layer, FORWARD_STOPS, line, word] = forward
+            lines[layer, BACKWARD_STOPS, line, word] = backward
