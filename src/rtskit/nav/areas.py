@@ -8,7 +8,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rtskit.kernels import inline, inner, kernel
-from rtskit.nav.bits import OPEN, Board, mark_stops
+from rtskit.nav.bits import OPEN, Board, mark_stops, unsigned
 
 ANY_AREA = -1
 NOWHERE = -1  # as a coordinate
@@ -18,18 +18,18 @@ _FAR = 1 << 62
 @inline
 def next_run(rows: np.ndarray, layer: int, y: int, x: int) -> tuple[int, int]:
     """The first run of a row from x on: its first cell, and the one after its last; or NOWHERE."""
-    line, word = np.uint64(y + 1), (x + 1) >> 6
-    found = rows[layer, OPEN, line, np.uint64(word)] & (-1 << ((x + 1) & 63))
+    line, word = unsigned(y + 1), (x + 1) >> 6
+    found = rows[layer, OPEN, line, unsigned(word)] & (-1 << ((x + 1) & 63))
     while found == 0:
         word += 1
         if word == rows.shape[3]:
             return NOWHERE, NOWHERE
-        found = rows[layer, OPEN, line, np.uint64(word)]
+        found = rows[layer, OPEN, line, unsigned(word)]
     first = word * 64 + trailing_zeros(found) - 1
     found = ~found & -(found & -found)  # the closed cells after the first open one
     while found == 0:
         word += 1
-        found = ~rows[layer, OPEN, line, np.uint64(word)]
+        found = ~rows[layer, OPEN, line, unsigned(word)]
     return first, word * 64 + trailing_zeros(found) - 1
 
 

@@ -5,7 +5,8 @@ scan, so none needs to test for the edge of the map. Words are signed, as Numba 
 that mixes signed and unsigned integers into floats.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -15,6 +16,10 @@ from rtskit.kernels import inline, inner
 # end: at a wall, or just past the end of a wall beside the line, where a shortest path may turn.
 OPEN, FORWARD_STOPS, BACKWARD_STOPS = range(3)
 _LOW_BITS = (1 << 63) - 1
+
+# Casts for kernels. An unsigned index skips Numba's test for one that counts from the end.
+signed = cast(Callable[[int], int], np.int64)
+unsigned = cast(Callable[[int], int], np.uint64)
 
 
 class Board(NamedTuple):
@@ -51,7 +56,7 @@ def _pack(open_cells: np.ndarray) -> np.ndarray:
 @inline
 def bit(lines: np.ndarray, layer: int, line: int, place: int) -> int:
     """1 if a place on a row or column is open, else 0. Both count from the border."""
-    return (lines[layer, OPEN, np.uint64(line), np.uint64(place >> 6)] >> (place & 63)) & 1
+    return (lines[layer, OPEN, unsigned(line), unsigned(place >> 6)] >> (place & 63)) & 1
 
 
 @inline

@@ -6,12 +6,14 @@ many equal paths, only those that take their diagonals first are followed, as in
 so most cells try one neighbour instead of eight.
 """
 
+import functools
 import math
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rtskit.kernels import kernel
+from rtskit.nav.bits import signed, unsigned
 
 # Clockwise from east, so the odd ones are diagonal.
 _STEPS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
@@ -51,18 +53,25 @@ def open_neighbours(walkable: np.ndarray) -> np.ndarray:
     return neighbours
 
 
-def distance_field(neighbours: np.ndarray, goals: np.ndarray) -> np.ndarray:
-    """Distances to `goals`, which are the flat indices of walkable cells; inf out of reach."""
-    field = np.full(neighbours.shape, np.inf)
-    offsets = np.array([dx + dy * neighbours.shape[1] for dx, dy in _STEPS], np.int64)
+@functools.cache
+def _flat_steps(width: int) -> np.ndarray:
+    return np.array([dx + dy * width for dx, dy in _STEPS], np.int64)
+
+
+def distance_field(walkable: np.ndarray, neighbours: np.ndarray, goals: np.ndarray) -> np.ndarray:
+    """Distances to `goals` (int64 [n, 2], on the map), and inf where none can be reached."""
+    field = np.empty(walkable.shape)
+    field.fill(np.inf)
+    offsets = _flat_steps(walkable.shape[1])
     arrivals = np.empty(field.size, np.uint8)
     fronts = np.empty((3, field.size), np.uint32)
-    _spread(neighbours.ravel(), offsets, goals, field.ravel(), arrivals, fronts)
+    _spread(walkable, neighbours.ravel(), offsets, goals, field.ravel(), arrivals, fronts)
     return field
 
 
 @kernel
 def _spread(
+    walkable: np.ndarray,
     neighbours: np.ndarray,
     offsets: np.ndarray,
     goals: np.ndarray,
@@ -73,8 +82,10 @@ def _spread(
     # The cells at the present whole distance, at one more and at two more.
     now, near, far = 0, 1, 2
     now_size = near_size = far_size = 0
-    for goal in goals:
-        if field[goal] != 0:
+    for index in range(len(goals)):
+        x, y = goals[index, 0], goals[index, 1]
+        goal = y * walkable.shape[1] + x
+        if walkable[y, x] and field[goal] != 0:
             field[goal], arrivals[goal], fronts[now, now_size] = 0, _AT_GOAL, goal
             now_size += 1
     far_from = 2.0
@@ -82,19 +93,19 @@ def _spread(
         for place in range(now_size):
             cell = fronts[now, place]
             here = field[cell]
-            steps = np.int64(_ONWARD[arrivals[cell], neighbours[cell]])
+            steps = signed(_ONWARD[arrivals[cell], neighbours[cell]])
             while steps:
                 step = trailing_zeros(steps)
                 steps &= steps - 1
-                to = np.uint64(cell + offsets[step])
+                to = unsigned(cell + offsets[step])
                 distance, known = here + _LENGTHS[step], field[to]
                 if distance < known:
                     field[to], arrivals[to] = distance, step
                     if distance < far_from <= known:
-                        fronts[near, np.uint64(near_size)] = to
+                        fronts[near, unsigned(near_size)] = to
                         near_size += 1
                     elif known == np.inf:
-                        fronts[far, np.uint64(far_size)] = to
+                        fronts[far, unsigned(far_size)] = to
                         far_size += 1
         now, near, far = near, far, now
         now_size, near_size, far_size = near_size, far_size, 0

@@ -11,7 +11,7 @@ from rtskit.kernels import inner, kernel
 from rtskit.model.errors import InputError
 from rtskit.model.ruleset import MAX_SIDE
 from rtskit.nav.areas import ANY_AREA, NOWHERE, area_at, nearest_cell, number_areas, refresh
-from rtskit.nav.bits import Board, is_open, new_board, set_open
+from rtskit.nav.bits import Board, is_open, new_board, set_open, unsigned
 from rtskit.nav.distances import distance_field, open_neighbours
 from rtskit.nav.search import Search, find_path, new_search, trace_corners
 
@@ -88,10 +88,10 @@ class Grid:
 
     def distances(self, goals: ArrayLike) -> np.ndarray:
         """Float [y, x]: the walk to the nearest goal, or inf. Goals on walls reach nothing."""
-        x, y = self._cells(goals).T
+        cells = self._cells(goals)
         if self._neighbours is None:
             self._neighbours = open_neighbours(self._walkable)
-        return distance_field(self._neighbours, (y * self.width + x)[self._walkable[y, x]])
+        return distance_field(self._walkable, self._neighbours, cells)
 
     def connected(self, a: Point, b: Point) -> bool:
         """Whether there is a path between two points."""
@@ -104,9 +104,7 @@ class Grid:
 
     def set_walkable(self, points: ArrayLike, walkable: bool) -> None:
         """Open or close some cells. If any is off the map, none changes."""
-        cells = self._cells(points)
-        _set_cells(self._board, cells, bool(walkable))
-        self._walkable[cells[:, 1], cells[:, 0]] = bool(walkable)
+        _set_cells(self._board, self._walkable, self._cells(points), bool(walkable))
         self._areas = self._neighbours = None
 
     def _cell(self, point: Point) -> tuple[int, int]:
@@ -124,10 +122,10 @@ class Grid:
         if array.shape not in ((0,), (2,)) and array.shape[1:] != (2,):
             raise InputError(f"points are (x, y) pairs, not an array of shape {array.shape}")
         array = array.reshape(-1, 2)
-        on_map = (array >= 0) & (array < (self.width, self.height))
-        if not on_map.all():
-            raise self._off_map(*array[on_map.all(axis=1).argmin()])
-        return array.astype(np.int64, order="C")
+        exact = array.astype(np.float64, order="C")
+        if (stray := _first_off_map(exact, self.width, self.height)) >= 0:
+            raise self._off_map(*array[stray])
+        return exact.astype(np.int64)
 
     def _off_map(self, x: float, y: float) -> InputError:
         return InputError(f"({x}, {y}) is off the map, which is {self.width} × {self.height}")
@@ -168,9 +166,19 @@ def _nearest_free(board: Board, x: int, y: int) -> tuple[int, int]:
 
 
 @kernel
-def _set_cells(board: Board, cells: np.ndarray, walkable: bool) -> None:
+def _first_off_map(points: np.ndarray, width: int, height: int) -> int:
+    for index in range(len(points)):
+        if not (0 <= points[index, 0] < width and 0 <= points[index, 1] < height):
+            return index
+    return -1
+
+
+@kernel
+def _set_cells(board: Board, walkable: np.ndarray, cells: np.ndarray, value: bool) -> None:
     for index in range(len(cells)):
-        set_open(board, 0, cells[index, 0], cells[index, 1], walkable)
+        x, y = cells[index, 0], cells[index, 1]
+        set_open(board, 0, x, y, value)
+        walkable[y, x] = value
 
 
 @kernel
@@ -213,7 +221,7 @@ def _fill_in(points: np.ndarray, corners: int, start_x: int, start_y: int) -> tu
         to_y = points[corner, 1] if corner >= 0 else start_y
         dx, dy = (to_x > x) - (to_x < x), (to_y > y) - (to_y < y)
         while x != to_x or y != to_y:
-            points[np.uint64(place), 0], points[np.uint64(place), 1] = x, y
+            points[unsigned(place), 0], points[unsigned(place), 1] = x, y
             x, y, place = x + dx, y + dy, place - 1
     points[0, 0], points[0, 1] = x, y
     return count, diagonals

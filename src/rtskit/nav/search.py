@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from rtskit.kernels import inline, inner
-from rtskit.nav.bits import BACKWARD_STOPS, FORWARD_STOPS, Board, bit
+from rtskit.nav.bits import BACKWARD_STOPS, FORWARD_STOPS, Board, bit, signed, unsigned
 
 # Their ratio is within 2e-9 of √2, and the longest path's cost still fits in a key.
 STRAIGHT, DIAGONAL = 13_860, 19_601
@@ -22,6 +22,8 @@ _INDEX_MASK = (1 << _INDEX_BITS) - 1
 _WORST_KEY = (1 << 63) - 1
 _EXPANDED = -1
 
+_STRAY_SHARE, _STRAY_LEAST = 8, 16 * STRAIGHT
+
 NODE = np.dtype(
     [
         ("cost", np.int64),
@@ -29,7 +31,7 @@ NODE = np.dtype(
         ("place", np.int32),  # in the heap, or _EXPANDED
         ("x", np.int16),
         ("y", np.int16),
-        ("dx", np.int16),  # the straight step that arrived here
+        ("dx", np.int16),  # the step that arrived here
         ("dy", np.int16),
     ]
 )
@@ -44,7 +46,7 @@ class Search(NamedTuple):
 
 
 def new_search(height: int, width: int) -> Search:
-    """Make scratch space for boards of this size. Only the pages that searches touch take memory."""
+    """Make scratch space for boards of this size. Only the pages that get used take memory."""
     return Search(
         nodes=np.empty(height * width, NODE),
         node_at=np.zeros((height + 2, width + 2), np.uint32),
@@ -59,36 +61,36 @@ def _octile(dx: int, dy: int) -> int:
 
 
 @inline
-def _node_of(key: int) -> np.uint64:
-    return np.uint64(~key & _INDEX_MASK)
+def _node_of(key: int) -> int:
+    return unsigned(~key & _INDEX_MASK)
 
 
 @inline
 def _sift_up(heap: np.ndarray, nodes: np.ndarray, place: int, key: int) -> None:
     """Put a key in the heap, whose root is at 1, at or above a vacant place."""
-    while place > 1 and heap[np.uint64(place >> 1)] > key:
-        moved = heap[np.uint64(place)] = heap[np.uint64(place >> 1)]
+    while place > 1 and heap[unsigned(place >> 1)] > key:
+        moved = heap[unsigned(place)] = heap[unsigned(place >> 1)]
         nodes[_node_of(moved)].place = place
         place >>= 1
-    heap[np.uint64(place)] = key
+    heap[unsigned(place)] = key
     nodes[_node_of(key)].place = place
 
 
 @inline
 def _pop(heap: np.ndarray, nodes: np.ndarray, size: int) -> int:
     """Take the best node from a heap that had this size."""
-    best, last = _node_of(heap[1]), heap[np.uint64(size)]
-    heap[np.uint64(size)] = _WORST_KEY
+    best, last = _node_of(heap[1]), heap[unsigned(size)]
+    heap[unsigned(size)] = _WORST_KEY
     # Sinking the hole to the bottom needs no branch that the processor could guess wrong.
     place = 1
     while 2 * place < size:
-        child = 2 * place + (heap[np.uint64(2 * place + 1)] < heap[np.uint64(2 * place)])
-        moved = heap[np.uint64(place)] = heap[np.uint64(child)]
+        child = 2 * place + (heap[unsigned(2 * place + 1)] < heap[unsigned(2 * place)])
+        moved = heap[unsigned(place)] = heap[unsigned(child)]
         nodes[_node_of(moved)].place = place
         place = child
     _sift_up(heap, nodes, place, last)
     nodes[best].place = _EXPANDED
-    return np.int64(best)  # type: ignore[return-value]
+    return signed(best)
 
 
 @inline
@@ -99,18 +101,18 @@ def _jump(
     at = start + step
     word = at >> 6
     if step > 0:
-        stops = lines[layer, FORWARD_STOPS, np.uint64(line), np.uint64(word)] >> (at & 63)
+        stops = lines[layer, FORWARD_STOPS, unsigned(line), unsigned(word)] >> (at & 63)
         while stops == 0:
             word += 1
             at = word * 64
-            stops = lines[layer, FORWARD_STOPS, np.uint64(line), np.uint64(word)]
+            stops = lines[layer, FORWARD_STOPS, unsigned(line), unsigned(word)]
         at += trailing_zeros(stops)
     else:
-        stops = lines[layer, BACKWARD_STOPS, np.uint64(line), np.uint64(word)] << (~at & 63)
+        stops = lines[layer, BACKWARD_STOPS, unsigned(line), unsigned(word)] << (~at & 63)
         while stops == 0:
             word -= 1
             at = word * 64 + 63
-            stops = lines[layer, BACKWARD_STOPS, np.uint64(line), np.uint64(word)]
+            stops = lines[layer, BACKWARD_STOPS, unsigned(line), unsigned(word)]
         at -= leading_zeros(stops)
     if line == goal_line and start * step < goal * step <= at * step:
         return goal
@@ -127,11 +129,11 @@ def _offer(
     cost: int,
     goal: tuple[int, int],
 ) -> tuple[int, int]:
-    """Record a way to a cell, if it is the best yet. `sizes` are those of the nodes and the heap."""
+    """Record a way to a cell, if it is the best yet. `sizes` counts the nodes and the heap."""
     count, size = sizes
     x, y = cell
-    index = np.int64(search.node_at[np.uint64(y), np.uint64(x)])
-    node = search.nodes[np.uint64(index if index < count else 0)]
+    index = signed(search.node_at[unsigned(y), unsigned(x)])
+    node = search.nodes[unsigned(index if index < count else 0)]
     if index < count and node.x == x and node.y == y:
         if cost >= node.cost:
             return sizes
@@ -139,8 +141,8 @@ def _offer(
     else:
         index, place = count, _EXPANDED
         count += 1
-        search.node_at[np.uint64(y), np.uint64(x)] = index
-        node = search.nodes[np.uint64(index)]
+        search.node_at[unsigned(y), unsigned(x)] = index
+        node = search.nodes[unsigned(index)]
         node.x, node.y = cell
     if place == _EXPANDED:
         size += 1
@@ -163,15 +165,18 @@ def _sweep(
     axes: tuple[bool, bool],
     goal: tuple[int, int],
 ) -> tuple[int, int]:
-    """Offer every turning place in one quadrant of a node, or on one straight line from it.
+    """Offer every turning place in one quadrant of a node, with the lines that bound it.
 
     `axes` says whether to scan the node's own row, and its own column.
     """
-    node = search.nodes[np.uint64(parent)]
-    x, y, cost = np.int64(node.x), np.int64(node.y), node.cost
+    node = search.nodes[unsigned(parent)]
+    x, y, cost = signed(node.x), signed(node.y), node.cost
     dx, dy = heading
     along_row, along_column = axes
     rows = board.rows
+    # A diagonal that strays this far waits in the heap, so short searches don't cross the map.
+    limit = cost + _octile(x - goal[0], y - goal[1])
+    limit += limit // _STRAY_SHARE + _STRAY_LEAST
     while True:
         to = _jump(rows, layer, y, x, dx, goal[1], goal[0]) if along_row else 0
         if to:
@@ -182,12 +187,31 @@ def _sweep(
             further = cost + abs(to - y) * STRAIGHT
             sizes = _offer(search, sizes, parent, (x, to), (0, dy), further, goal)
         sides = bit(rows, layer, y, x + dx) & bit(rows, layer, y + dy, x)
-        if not sides & bit(rows, layer, y + dy, x + dx) & dx & dy:
+        if not sides & bit(rows, layer, y + dy, x + dx):
             return sizes
         x, y, cost = x + dx, y + dy, cost + DIAGONAL
-        if x == goal[0] and y == goal[1]:
-            return _offer(search, sizes, parent, goal, heading, cost, goal)
+        remaining = _octile(x - goal[0], y - goal[1])
+        if remaining == 0 or cost + remaining > limit:
+            return _offer(search, sizes, parent, (x, y), heading, cost, goal)
         along_row = along_column = True
+
+
+@inline
+def _onward_quadrants(rows: np.ndarray, layer: int, x: int, y: int, dx: int, dy: int) -> int:
+    """A bit for each quadrant in which a shortest path may go on, after the step (dx, dy)."""
+    if dx == 0 and dy == 0:
+        return 0b1111
+    if dx and dy:
+        return 1 << _quadrant(dx, dy)
+    # After a straight step, it may turn to either side on which a wall has just ended.
+    left = bit(rows, layer, y - dx, x + dy) & ~bit(rows, layer, y - dx - dy, x + dy - dx)
+    right = bit(rows, layer, y + dx, x - dy) & ~bit(rows, layer, y + dx - dy, x - dy - dx)
+    return left << _quadrant(dx + dy, dy - dx) | right << _quadrant(dx - dy, dy + dx)
+
+
+@inline
+def _quadrant(dx: int, dy: int) -> int:
+    return (dx < 0) + 2 * (dy < 0)
 
 
 @inner
@@ -198,37 +222,24 @@ def find_path(
 
     Parents lead from there to the start, which is node 0. The arguments are plain map coordinates.
     """
-    layer = np.uint64(layer)
+    on_layer = unsigned(layer)
     goal = (goal_x + 1, goal_y + 1)
-    rows = board.rows
     sizes = _offer(search, (0, 0), 0, (start_x + 1, start_y + 1), (0, 0), 0, goal)
     while True:
         index = _pop(search.heap, search.nodes, sizes[1])
         sizes = (sizes[0], sizes[1] - 1)
-        node = search.nodes[np.uint64(index)]
-        x, y, dx, dy = np.int64(node.x), np.int64(node.y), np.int64(node.dx), np.int64(node.dy)
-        if x == goal[0] and y == goal[1]:
+        node = search.nodes[unsigned(index)]
+        if node.x == goal[0] and node.y == goal[1]:
             return index
-        if index == 0:
-            turns = 15
-        else:
-            # A path may turn to either side on which a wall has just ended.
-            left = bit(rows, layer, y - dx, x + dy) & ~bit(rows, layer, y - dx - dy, x + dy - dx)
-            right = bit(rows, layer, y + dx, x - dy) & ~bit(rows, layer, y + dx - dy, x - dy - dx)
-            turns = left | right << 1
-        ahead = True
-        while turns:
-            turn = trailing_zeros(turns)
-            turns &= turns - 1
-            if index == 0:
-                heading = (1 - (turn & 1) * 2, 1 - (turn & 2))
-                axes = (heading[0] == heading[1], heading[0] != heading[1])
-            else:
-                side = 1 - 2 * turn
-                heading = (dx + side * dy, dy - side * dx)
-                axes = (ahead or dx == 0, ahead or dy == 0)
-            sizes = _sweep(board, search, layer, sizes, index, heading, axes, goal)
-            ahead = False
+        quadrants = _onward_quadrants(board.rows, on_layer, node.x, node.y, node.dx, node.dy)
+        swept = 0
+        while quadrants != swept:
+            quadrant = trailing_zeros(quadrants ^ swept)
+            heading = (1 - (quadrant & 1) * 2, 1 - (quadrant & 2))
+            # Neighbouring quadrants share half of the node's row or column: scan it once.
+            axes = (swept >> (quadrant ^ 2) & 1 == 0, swept >> (quadrant ^ 1) & 1 == 0)
+            sizes = _sweep(board, search, on_layer, sizes, index, heading, axes, goal)
+            swept |= 1 << quadrant
 
 
 @inner
