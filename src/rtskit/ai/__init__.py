@@ -1,0 +1,1 @@
+"""Parts to build bots from. They read roles from the rules, and name no unit type."""

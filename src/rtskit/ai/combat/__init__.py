@@ -1,0 +1,1 @@
+"""Who would win a fight."""

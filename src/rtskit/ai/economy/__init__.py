@@ -1,0 +1,1 @@
+"""Gathering, spending and building."""

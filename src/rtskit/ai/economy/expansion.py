@@ -1,0 +1,74 @@
+"""Which clusters of resources have a base, and which should have the next."""
+
+import math
+
+import numpy as np
+
+from rtskit.ai.knowledge import Knowledge
+from rtskit.ai.situation import Situation, of_role, pick
+from rtskit.ai.spatial.ground import nearest_tile
+from rtskit.ai.spatial.survey import BASE_REACH, Cluster
+
+RETRY_SECONDS = 40  # before a cluster is tried again, as when its builder never arrived
+
+
+class Expansion:
+    def __init__(self, known: Knowledge) -> None:
+        self.known = known
+        self.served = [False] * len(known.survey.clusters)  # has a depot, or one on the way
+        self.retry_at = [0] * len(known.survey.clusters)
+
+    def update(self, now: Situation) -> None:
+        survey, builders = self.known.survey, now.builders
+        served = survey.near(now.depots["x"], now.depots["y"])
+        if len(builders):
+            founders = pick(builders, self.known.roles.depot.take(builders["making"]))
+            served |= survey.near(founders["goal_x"], founders["goal_y"])
+        self.served = served.tolist()
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        """Those that are served."""
+        return [c for c, on in zip(self.known.survey.clusters, self.served, strict=True) if on]
+
+    @property
+    def bases(self) -> int:
+        """How many served clusters will last a while yet."""
+        return sum(map(self._lasts, self.clusters))
+
+    def candidates(self, now: Situation) -> list[int]:
+        """The clusters that are worth a base, and safe as far as is known."""
+        known, survey = self.known, self.known.survey
+        open_ = [
+            index
+            for index, cluster in enumerate(survey.clusters)
+            if not self.served[index] and self.retry_at[index] <= now.tick and self._lasts(cluster)
+        ]
+        if not open_:
+            return []
+        soldiers = of_role(known.enemies.units[known.enemies.placed], known.roles.soldier)
+        held = np.array(known.unvisited_bases(now)).reshape(-1, 2)
+        x = np.concatenate([now.enemy_buildings["x"], soldiers["x"], held[:, 0]])
+        y = np.concatenate([now.enemy_buildings["y"], soldiers["y"], held[:, 1]])
+        unsafe = survey.near(x, y, BASE_REACH + 2)
+        return [index for index in open_ if not unsafe[index]]
+
+    def choose(self, now: Situation, candidates: list[int]) -> Cluster | None:
+        """The candidate nearest to home and furthest from the enemy. It counts as tried."""
+        known, ground = self.known, self.known.ground
+        own = now.depots if len(now.depots) else now.units[:1]
+        walks = ground.walks_from([ground.box(row) for row in own])
+        enemy = known.enemy_direction(now)
+        costs = []
+        for index in candidates:
+            box = known.survey.clusters[index].box
+            walk, _ = nearest_tile(walks, box.grown(1))
+            costs.append((walk - 0.5 * math.dist(box.centre, enemy), index))
+        cost, index = min(costs)
+        self.retry_at[index] = now.tick + known.rules.ticks(RETRY_SECONDS)
+        return known.survey.clusters[index] if cost < math.inf else None
+
+    def _lasts(self, cluster: Cluster) -> bool:
+        return (
+            cluster.patches > 0 and cluster.left >= self.known.settings.spent_share * cluster.full
+        )

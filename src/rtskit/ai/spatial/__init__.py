@@ -1,0 +1,1 @@
+"""Where things are: the ground, resources, neighbours, groups and memory under fog."""

@@ -1,0 +1,1 @@
+"""Where soldiers go and what they shoot."""

@@ -1,0 +1,59 @@
+"""What the army should attack next, and where it should wait."""
+
+import math
+from typing import NamedTuple
+
+from rtskit.ai.knowledge import Knowledge
+from rtskit.ai.situation import Point, Situation, distances, place
+from rtskit.ai.spatial.ground import Box, nearest_tile
+from rtskit.ai.spatial.groups import Group
+
+GUARD_TILES = 10.0  # within which enemies are taken to defend a target
+DETOUR_TILES = 40.0  # worth walking to avoid defenders as strong as the attackers
+RALLY_STEPS = 5
+
+
+class Target(NamedTuple):
+    at: Point  # a tile that can be reached, and from which the target can be shot
+    building: int = 0  # its id, if it is one
+
+
+def choose_target(now: Situation, known: Knowledge, squad: Group, reach: float) -> Target | None:
+    """The nearest ill-defended enemy that can be brought within `reach`. Buildings come first."""
+    ground = known.ground
+    buildings = [(ground.box(row), int(row["id"])) for row in now.enemy_buildings]
+    buildings += [(Box.around(base, (1, 1)), 0) for base in known.unvisited_bases(now)]
+    placed = known.enemies.units[known.enemies.placed]
+    units = [(Box.around(foe.anchor, (1, 1)), 0) for foe in known.foes]
+    if len(placed):  # it may be unarmed, and so in no group of foes
+        nearest = placed[distances(placed, squad.anchor).argmin()]
+        units.append((Box.around(place(nearest), (1, 1)), 0))
+    if not buildings and not units:
+        return None
+    walks = ground.walks_from([Box.around(squad.anchor, (0, 0))])
+    razing_wins = known.rules.spec.victory.defeat == "no_buildings"
+    for candidates in (buildings, units) if razing_wins else (units, buildings):
+        best, target = math.inf, None
+        for box, id in candidates:
+            cost, at = nearest_tile(walks, box.grown(1))
+            if cost == math.inf:
+                cost, at = nearest_tile(walks, box.grown(int(reach / math.sqrt(2)) + 1))
+            guards = (foe.weight for foe in known.foes if math.dist(foe.centre, at) < GUARD_TILES)
+            cost += DETOUR_TILES * sum(guards) / max(squad.weight, 1e-9)
+            if cost < best:
+                best, target = cost, Target(at, id)
+        if target:
+            return target
+    return None
+
+
+def rally_point(now: Situation, known: Knowledge) -> Point:
+    """Just in front of the base that is nearest to the enemy."""
+    enemy = known.enemy_direction(now)
+    bases = now.depots if len(now.depots) else now.buildings
+    base = place(bases[distances(bases, enemy).argmin()]) if len(bases) else known.home
+    route = known.ground.route(base, enemy)
+    if not len(route):
+        return base
+    x, y = route[min(RALLY_STEPS, len(route) // 3)].tolist()
+    return x, y
