@@ -34,23 +34,23 @@ class Board(NamedTuple):
 def new_board(open_cells: np.ndarray) -> Board:
     """Make a board from bool [layer, y, x]."""
     layers, height, width = open_cells.shape
-    return Board(
-        rows=_pack(open_cells),
-        columns=_pack(open_cells.transpose(0, 2, 1)),
+    row_words, column_words = (width + 2 + 63) // 64, (height + 2 + 63) // 64
+    board = Board(
+        rows=np.zeros((layers, 3, height + 2, row_words), np.int64),
+        columns=np.zeros((layers, 3, width + 2, column_words), np.int64),
         areas=np.zeros((layers, (width + 1) // 2 * (height + 2)), np.int32),
         stale=np.ones(layers, np.bool_),
     )
-
-
-def _pack(open_cells: np.ndarray) -> np.ndarray:
-    layers, lines, length = open_cells.shape
-    words = (length + 2 + 63) // 64
-    planes = np.zeros((layers, 3, lines + 2, words), np.int64)
-    bordered = np.zeros((lines + 2, words * 64), np.bool_)
+    bordered = np.zeros((column_words * 64, row_words * 64), np.bool_)
     for layer, cells in enumerate(open_cells):
-        bordered[1:-1, 1 : length + 1] = cells
-        planes[layer, OPEN] = np.packbits(bordered, axis=1, bitorder="little").view("<i8")
-    return planes
+        bordered[1 : height + 1, 1 : width + 1] = cells
+        board.rows[layer, OPEN] = _pack(bordered[: height + 2])
+        board.columns[layer, OPEN] = _pack(bordered.T[: width + 2])
+    return board
+
+
+def _pack(lines: np.ndarray) -> np.ndarray:
+    return np.packbits(np.ascontiguousarray(lines), axis=1, bitorder="little").view("<i8")
 
 
 @inline
