@@ -44,13 +44,17 @@ def new_board(open_cells: np.ndarray) -> Board:
     bordered = np.zeros((column_words * 64, row_words * 64), np.bool_)
     for layer, cells in enumerate(open_cells):
         bordered[1 : height + 1, 1 : width + 1] = cells
-        board.rows[layer, OPEN] = _pack(bordered[: height + 2])
-        board.columns[layer, OPEN] = _pack(bordered.T[: width + 2])
+        by_row = np.packbits(bordered[: height + 2], axis=1, bitorder="little")
+        board.rows[layer, OPEN] = by_row.view("<i8")
+        board.columns[layer, OPEN] = _pack_columns(bordered)[: width + 2].view("<i8")
     return board
 
 
-def _pack(lines: np.ndarray) -> np.ndarray:
-    return np.packbits(np.ascontiguousarray(lines), axis=1, bitorder="little").view("<i8")
+def _pack_columns(cells: np.ndarray) -> np.ndarray:
+    """As `np.packbits` of the transpose, which misses the cache on every cell of a large map."""
+    eights = cells.view(np.uint8).reshape(-1, 8, cells.shape[1])
+    packed = np.einsum("ybx,b->yx", eights, 1 << np.arange(8, dtype=np.uint8))
+    return np.ascontiguousarray(packed.T)
 
 
 @inline
