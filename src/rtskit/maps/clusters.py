@@ -1,0 +1,81 @@
+"""Laying a cluster of resource patches in a loose arc round a base."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rtskit.maps.draws import Draws
+from rtskit.maps.ground import TILE, Cell, Ground, NoRoom, Size, box, fits, walks
+from rtskit.nav import Grid
+
+MAX_STRAY = 3 * TILE  # how far one patch may lie off the arc
+MAX_MEAN_ERROR = TILE // 4  # of a cluster's walk
+_ERROR_WEIGHT = 5  # a tile off the arc costs as much as this many tiles along it
+_ANCHORS = 8
+
+
+class Cluster(NamedTuple):
+    patches: int
+    size: Size  # of one patch
+    walk: int  # from the base's footprint to the mean patch
+
+
+def lay_cluster(
+    ground: Ground, terrain: np.ndarray, base: Cell, base_size: Size, wish: Cluster, draws: Draws
+) -> list[Cell]:
+    """Put the patches on the ground, each with open tiles all round, and return their places."""
+    xs, ys, errors = _places(ground, terrain, base, base_size, wish)
+    if len(xs) < wish.patches:
+        raise NoRoom("resources")
+    anchor = _anchor(xs, ys, errors, wish, draws)
+    along = TILE * (abs(xs - xs[anchor]) + abs(ys - ys[anchor]))
+    costs = along + _ERROR_WEIGHT * abs(errors)
+    usable = np.ones(len(xs), bool)
+    patches, total_error = [], 0
+    for _ in range(wish.patches):
+        left = usable.nonzero()[0]
+        if not len(left):
+            raise NoRoom("resources")
+        # Each patch makes up for the errors of those before it, so that the mean walk is exact.
+        best = left[(costs[left] + _ERROR_WEIGHT * abs(errors[left] + total_error)).argmin()]
+        total_error += int(errors[best])
+        patch = int(xs[best]), int(ys[best])
+        patches.append(patch)
+        for x, y in ground.images(patch, wish.size):
+            usable &= _apart(xs - x, ys - y, wish.size)
+    if abs(total_error) > max(MAX_MEAN_ERROR * wish.patches, TILE):
+        raise NoRoom("resources")
+    for patch in patches:
+        ground.block(patch, wish.size, margin=1)
+    return patches
+
+
+def _places(
+    ground: Ground, terrain: np.ndarray, base: Cell, base_size: Size, wish: Cluster
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where a patch could stand near the arc: x, y, and how much too long the walk there is."""
+    window = box(base, base_size, (wish.walk + MAX_STRAY) // TILE + max(wish.size) + 1)
+    top, left = window[0].start, window[1].start
+    free = fits(ground.open[window], wish.size, 1) & fits(~ground.reserved[window], wish.size)
+    ys, xs = free.nonzero()
+    middles = xs + wish.size[0] // 2, ys + wish.size[1] // 2
+    local_base = base[0] - left, base[1] - top
+    errors = walks(Grid(terrain[window]), local_base, base_size, *middles) - wish.walk
+    xs, ys = xs + left, ys + top
+    near = abs(errors) <= MAX_STRAY
+    if ground.mirrored:
+        twin_x, twin_y = ground.twin((0, 0), wish.size)
+        near &= _apart(twin_x - 2 * xs, twin_y - 2 * ys, wish.size)
+    return xs[near], ys[near], errors[near]
+
+
+def _anchor(xs: np.ndarray, ys: np.ndarray, errors: np.ndarray, wish: Cluster, draws: Draws) -> int:
+    """The middle of the arc: of a few random places, the one with most room beside it."""
+    on_arc = (abs(errors) <= abs(errors).min() + TILE // 2).nonzero()[0]
+    tried = draws.some(on_arc, _ANCHORS)
+    gaps = abs(xs[tried, None] - xs[on_arc]) + abs(ys[tried, None] - ys[on_arc])
+    return int(tried[(gaps <= wish.patches).sum(1).argmax()])
+
+
+def _apart(dx: np.ndarray, dy: np.ndarray, size: Size) -> np.ndarray:
+    return (abs(dx) > size[0]) | (abs(dy) > size[1])
