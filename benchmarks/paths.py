@@ -85,7 +85,7 @@ def path_peers(walkable: np.ndarray) -> dict[str, Callable[..., object]]:
 
 def field_peers(walkable: np.ndarray) -> dict[str, Callable[..., object]]:
     by_column, costs, graph = (
-        np.asfortranarray(walkable.T),
+        np.array(walkable.T, order="F"),
         walkable.astype(np.int8),
         moves(walkable),
     )
