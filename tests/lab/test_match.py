@@ -40,6 +40,13 @@ def test_pairs_share_a_seed_swap_seats_and_can_be_played_again():
     assert result.pairs is None
 
 
+def test_a_map_file_is_reduced_as_it_is_for_play(tmp_path):
+    path = tmp_path / "open.map"
+    path.write_text("type octile\nheight 256\nwidth 256\nmap\n" + ("." * 256 + "\n") * 256)
+    (game,) = match("marines", "idle", "idle", games=1, map=path, ticks=2, jobs=1).results
+    assert game.hash == play("marines", ["idle", "idle"], map=path, seed=game.seed, ticks=2).hash
+
+
 def test_neighbouring_seeds_share_no_games():
     one, other = (
         match("marines", "idle", "idle", games=6, seed=s, ticks=1, jobs=1) for s in (0, 1)
@@ -92,7 +99,8 @@ class Mine(rtskit.Bot):
 
 if {condition}:
     {prepare}
-    print([g.hash for g in rtskit.match("marines", Mine, "idle", games=4, ticks=40, jobs=2).results])
+    result = rtskit.match("marines", Mine, "idle", games=4, ticks=40, jobs=2)
+    print([game.hash for game in result.results])
 """
 
 

@@ -120,6 +120,13 @@ def test_one_bot_alone_plays_to_the_limit():
     assert (result.ticks, result.winners, len(result.scores)) == (30, [], 1)
 
 
+def test_a_scenario_needs_a_bot_for_each_seat_that_it_fills(tmp_path):
+    path = tmp_path / "duel.toml"
+    path.write_text('extends = "marines"\nscenario.units = [{type="marine", seat=1, at=[4, 4]}]')
+    with pytest.raises(InputError, match="name 2 bots"):
+        play(path, ["idle"])
+
+
 def test_commander_takes_the_default_seats():
     assert play(ticks=1).bots == ["commander", "commander"]
     assert play("gathering", ticks=1).bots == ["commander"]

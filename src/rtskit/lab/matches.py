@@ -17,7 +17,7 @@ from rtskit.lab.interval import score_interval
 from rtskit.lab.options import Options, checked_options, whole_number
 from rtskit.lab.results import GameResult, MatchGame, MatchResult, Outcome, Tally
 from rtskit.lab.workers import available_cores, run_tasks
-from rtskit.maps import load_map, map_for_play
+from rtskit.maps import map_for_play
 from rtskit.model import Map, Orders, Rules
 from rtskit.model.files import PathLike
 from rtskit.model.rules_file import load_rules
@@ -58,8 +58,7 @@ def match(
     options = checked_options(rules, players, seed, ticks)
     games = whole_number("games", games, 1, MAX_GAMES)
     jobs = available_cores() if jobs is None else whole_number("jobs", jobs, 1, MAX_JOBS)
-    source = map if map is None or isinstance(map, Map) else load_map(map)
-    referee = _Referee(rules, source, scale, entrants, options)
+    referee = _Referee(rules, map, scale, entrants, options)
     referee.warm_up(next(_schedule(options, games)))
 
     rounds: dict[int, _Verdict] = {}
@@ -103,7 +102,7 @@ class _Referee:
     """Plays any round of one match. Each worker gets a copy."""
 
     rules: Rules
-    source: Map | None
+    source: Map | PathLike | None
     scale: int | None
     entrants: tuple[Entrant, Entrant]
     options: Options

@@ -11,7 +11,7 @@ from rtskit.sim import World
 
 MAX_SEED = 2**63 - 1
 MAX_TICKS = 10**9
-MAX_INCOME = 100
+MAX_INCOME = 1000
 
 
 class Options(Struct, frozen=True):
@@ -47,6 +47,10 @@ def checked_options(
     if not 1 <= players <= most:
         seats = "1 bot" if most == 1 else f"1 to {most} bots"
         raise InputError(f"{rules.name} is played by {seats}, not {players}")
+    placed = rules.spec.scenario.units if rules.spec.scenario else ()
+    last_seat = max((placement.seat or 0 for placement in placed), default=0)
+    if players <= last_seat:
+        raise InputError(f"{rules.name} has units for seat {last_seat}: name {last_seat + 1} bots")
     return Options(
         players,
         whole_number("seed", seed, 0, MAX_SEED),

@@ -13,7 +13,7 @@ def pack(values: np.ndarray) -> bytes:
     signed = values.astype(np.int32)
     zigzag = ((signed << 1) ^ (signed >> 31)).astype("<u4")
     planes = zigzag.view(np.uint8).reshape(-1, 4).T.tobytes()
-    # On such data a search for repeats takes several times as long as run lengths, and gains little.
+    # Run lengths only: a search for repeats would be much of the cost of recording.
     deflater = zlib.compressobj(strategy=zlib.Z_RLE)
     return deflater.compress(planes) + deflater.flush()
 

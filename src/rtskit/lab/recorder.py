@@ -37,14 +37,15 @@ class Recorder(Watcher):
         if stock.tobytes() != self._last_stock:
             self._last_stock = stock.tobytes()
             self._stock_ticks.append(tick)
-            self._stocks.append(stock.copy())
+            self._stocks.append(stock)
         if tick % CHECKPOINT_TICKS == 0:
             for name, value in world.field_hashes().items():
                 self._hashes[name].append(value)
 
     def ordered(self, world: World, seat: int, orders: np.ndarray) -> None:
-        self._turns.append((world.tick, seat, len(orders)))
-        self._orders += orders.tobytes()
+        if len(orders):
+            self._turns.append((world.tick, seat, len(orders)))
+            self._orders += orders.tobytes()
 
     def finish(self) -> dict[str, np.ndarray]:
         """All that was recorded, by its name in the file."""

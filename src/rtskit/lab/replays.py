@@ -200,8 +200,8 @@ class Replay:
                 yield 0, name
         for index, start in enumerate(again["frames/starts"][:-1].tolist()):
             for name in (f"frames/{field}" for field in ("units", *FIELDS)):
-                blocks = [read_block(arrays, name, index) for arrays in (self._arrays, again)]
-                if not np.array_equal(*blocks):
+                stored = read_block(self._arrays, name, index)
+                if not np.array_equal(stored, read_block(again, name, index)):
                     yield start, name
 
 

@@ -59,7 +59,7 @@ def run_tasks(
 
 class _Worker:
     def __init__(self, work: Callable[[Any], Any]) -> None:
-        # Forking needs no `__main__` guard and shares the loaded kernels, but is safe on Linux only.
+        # Forking needs no `__main__` guard and shares loaded kernels, but is safe only on Linux.
         default = "fork" if sys.platform == "linux" else "spawn"
         chosen = multiprocessing.get_start_method(allow_none=True)
         context: Any = multiprocessing.get_context(chosen or default)

@@ -22,7 +22,7 @@ from rtskit.maps.sites import Sites
 from rtskit.model import Deposit, Map, Rules
 from rtskit.nav import Grid
 
-ATTEMPTS = 12
+_BEST_ROOM = 70  # percent of the roomiest site's room; each failed attempt asks for less
 DEPOT_GAP = 3  # open tiles between a far cluster and its depot's site
 _CAMP = (2, 2)  # stands for the base where players start with no building
 _OUTPOST_LEAD = 16  # tiles, so that armies start out of each other's range
@@ -45,12 +45,12 @@ def furnish(rules: Rules, bare: Map, players: int, draws: Draws) -> Map:
     if bare.starts and not _lacks_outposts(rules, bare) and not _lacks_deposits(rules, bare):
         return bare
     grid = Grid(bare.walkable)
-    for _ in range(ATTEMPTS - 1):
+    for room in range(_BEST_ROOM, 0, -5):
         try:
-            return Furnisher(rules, bare, grid, draws).run(players)
+            return Furnisher(rules, bare, grid, draws).run(players, room)
         except NoRoom:
             continue
-    return Furnisher(rules, bare, grid, draws).run(players)
+    return Furnisher(rules, bare, grid, draws).run(players, 0)
 
 
 def _lacks_outposts(rules: Rules, map: Map) -> bool:
@@ -77,10 +77,10 @@ class Furnisher:
         self.sites = Sites(self.ground, grid, self.base, draws)
         self.home_patches: list[tuple[Cell, Cell]] = []  # each after its start
 
-    def run(self, players: int) -> Map:
+    def run(self, players: int, room: int = _BEST_ROOM) -> Map:
         bare = self.bare
         starts = [corner_of(start, self.base) for start in bare.starts[: self._seats()]]
-        starts = starts or self._choose_starts(players)
+        starts = starts or self._choose_starts(players, room)
         given = [corner_of(point, self.base) for points in bare.outposts for point in points]
         for base in (*starts, *given):
             self.sites.take(base)
@@ -110,8 +110,8 @@ class Furnisher:
             centre_of(image, size) for cell in cells for image in self.ground.images(cell, size)
         ]
 
-    def _choose_starts(self, players: int) -> list[Cell]:
-        allowed = self.sites.roomy()
+    def _choose_starts(self, players: int, room: int) -> list[Cell]:
+        allowed = self.sites.roomy(room)
         if self.bare.deposits and allowed.any():
             # Resources that are already there decide: every start is equally far from some.
             xs, ys = self.sites.middles()

@@ -7,8 +7,9 @@ import numpy as np
 
 from rtskit.maps.draws import Draws
 from rtskit.maps.furnish import Furnisher
-from rtskit.maps.ground import Cell, Ground, NoRoom, Size, corner_of
+from rtskit.maps.ground import Cell, Ground, NoRoom, Size, box, corner_of, fits
 from rtskit.maps.obstacles import scatter_obstacles
+from rtskit.maps.sites import PLOT
 from rtskit.model import InputError, Map, Rules
 from rtskit.model.map import Point
 from rtskit.model.ruleset import MAX_SIDE, Scenario
@@ -17,6 +18,8 @@ from rtskit.nav import Grid
 NAME = "random"
 _ATTEMPTS = 6  # at each size
 _SIZES = 16  # each a quarter larger than the last
+_PLOTS = 4  # kept free for buildings, within this many tiles of each start:
+_PLOT_REACH = 14
 _ROOM_FOR = 4  # players that the ruleset's size is taken to hold
 
 
@@ -55,6 +58,9 @@ def _furnished_plain(rules: Rules, players: int, draws: Draws) -> tuple[Map, Gro
             furnisher = Furnisher(rules, plain, grid, draws, mirrored=players == 2)
             try:
                 furnished = furnisher.run(players)
+                if rules.makes[:, rules.types["fixed"]].any():
+                    for start in furnished.starts[: 1 if players == 2 else None]:
+                        _reserve_plots(furnisher.ground, start)
             except NoRoom as error:
                 missing = str(error)
                 continue
@@ -118,3 +124,15 @@ def _reserve_lane(ground: Ground, start: Cell, size: Size, patch: Cell) -> None:
     left, top = min(start[0], patch[0]), min(start[1], patch[1])
     right, bottom = max(start[0] + size[0], patch[0] + 1), max(start[1] + size[1], patch[1] + 1)
     ground.reserve((left, top), (right - left, bottom - top), margin=0)
+
+
+def _reserve_plots(ground: Ground, start: Point) -> None:
+    x, y = int(start[0]), int(start[1])
+    window = box((x, y), (0, 0), _PLOT_REACH)
+    for _ in range(_PLOTS):
+        ys, xs = fits(~ground.reserved[window], PLOT).nonzero()
+        if not len(xs):
+            raise NoRoom("buildings")
+        xs, ys = xs + window[1].start, ys + window[0].start
+        nearest = (abs(xs + PLOT[0] // 2 - x) + abs(ys + PLOT[1] // 2 - y)).argmin()
+        ground.reserve((int(xs[nearest]), int(ys[nearest])), PLOT, margin=1)

@@ -15,6 +15,8 @@ from rtskit.model.ruleset import MAX_SIDE
 from rtskit.nav import Grid
 
 _DETOUR = 4  # tiles that a route may grow by before its passage is opened again
+_ROUNDS = 4  # pushing a wall back can lose another passage
+_NEAR = 3  # steps from piece to piece
 _NEIGHBOURS = (np.s_[:, :-1], np.s_[:, 1:]), (np.s_[:-1], np.s_[1:])
 
 
@@ -31,9 +33,13 @@ def reduce_terrain(walkable: np.ndarray, factor: int) -> np.ndarray:
     pieces = _Pieces(walkable, factor)
     kept = _main_pieces(pieces)
     _close_thin_walls(kept, pieces)
-    areas = _reopen_passages(kept, pieces)
-    reduced = np.pad(_largest_parts(areas), 1)
-    _widen_passages(reduced, reduced.copy(), np.pad(pieces.cover, 1, constant_values=-1))
+    pinned = np.zeros(kept.shape, bool)
+    for remaining in reversed(range(_ROUNDS)):
+        _reopen_passages(kept, pinned, pieces, last_round=not remaining)
+    reduced = np.pad(_largest_parts(pieces.area[kept]), 1)
+    # A wholly open block that is closed by now stands in for a wall, and must stay so.
+    cover = np.where(pieces.cover == factor**2, 0, pieces.cover)
+    _widen_passages(reduced, reduced.copy(), np.pad(cover, 1))
     return reduced[1:-1, 1:-1]
 
 
@@ -66,6 +72,18 @@ class _Pieces:
         ]
         links = [self.link(a, b)[(a > 0) & (b > 0)] for a, b in touching]
         self.links = np.unique(np.concatenate(links))
+        firsts, seconds = np.divmod(self.links, self.count)
+        both_ways = np.sort(np.concatenate([self.links, self.link(seconds, firsts)]))
+        self._neighbours = both_ways % self.count
+        self._first_neighbour = np.searchsorted(both_ways, np.arange(self.count + 1) * self.count)
+
+    def near(self, piece: int) -> set[int]:
+        found = {piece}
+        for _ in range(_NEAR):
+            for known in list(found):
+                start, stop = self._first_neighbour[known : known + 2]
+                found.update(self._neighbours[start:stop].tolist())
+        return found
 
     def link(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """One number for a piece and another to its right or below it."""
@@ -111,32 +129,50 @@ def _close_thin_walls(kept: np.ndarray, pieces: _Pieces) -> None:
         second[walled & ~first_is_less] = 0
 
 
-def _reopen_passages(kept: np.ndarray, pieces: _Pieces) -> np.ndarray:
-    """Open each lost passage that has no short way round. Returns each block's area, or 0."""
-    areas = pieces.area[kept]
-    grid = Grid(areas)
+def _reopen_passages(
+    kept: np.ndarray, pinned: np.ndarray, pieces: _Pieces, last_round: bool
+) -> None:
+    """Open and pin each lost passage that has no short way round.
+
+    A thin wall beside it is pushed back, unless that would close a pinned passage. The last round
+    must not cut what it joins: it opens only what an area needs to be whole, wall or no wall.
+    """
+    grid = Grid(kept)
     for chain in _lost_passages(kept, pieces):
-        area = pieces.area[chain[0]]
         cells = [pieces.cell(piece) for piece in chain]
-        (x, y), (last_x, last_y) = cells[0], cells[-1]
-        if areas[y, x] == area == areas[last_y, last_x]:
-            way_round = grid.path(cells[0], cells[-1])
-            if way_round and way_round.length <= len(chain) + _DETOUR:
-                continue
-        beside = [
-            (x + dx, y + dy)
-            for x, y in cells
-            for dx, dy in zip(RING_X[::2], RING_Y[::2], strict=True)
-        ]
-        on_map = [(x, y) for x, y in cells + beside if 0 <= x < grid.width and 0 <= y < grid.height]
-        foreign = [(x, y) for x, y in on_map if areas[y, x] not in (0, area)]
-        if any(areas[y, x] > area for x, y in foreign):
-            continue  # a larger area is in the way; a smaller one gives way
-        for changed, value in ((foreign, 0), (cells, area)):
-            grid.set_walkable(changed, bool(value))
-            for x, y in changed:
-                areas[y, x] = value
-    return areas
+        ends = [kept[y, x] for x, y in (cells[0], cells[-1])]
+        if not all(ends) or (pieces.area[ends] != pieces.area[chain[0]]).any():
+            continue  # pushed back earlier in this round
+        way_round = grid.path(cells[0], cells[-1])
+        if way_round and (last_round or way_round.length <= len(chain) + _DETOUR):
+            continue
+        area = pieces.area[chain[0]]
+        walled = _behind_walls(chain, kept, pieces)
+        if last_round:
+            walled = [(x, y) for x, y in walled if pieces.area[kept[y, x]] != area]
+        # The larger area has the right of way, and within one area the earlier passage.
+        if any(pieces.area[kept[y, x]] + pinned[y, x] > area for x, y in walled):
+            continue
+        for x, y in walled:
+            kept[y, x], pinned[y, x] = 0, False
+        for piece, (x, y) in zip(chain, cells, strict=True):
+            kept[y, x], pinned[y, x] = kept[y, x] or piece, True
+        grid.set_walkable(walled, False)
+        grid.set_walkable(cells, True)
+
+
+def _behind_walls(chain: list[int], kept: np.ndarray, pieces: _Pieces) -> list[tuple[int, int]]:
+    """The open blocks on or beside a chain that are a long walk from it, or none."""
+    found = []
+    for piece in chain[1:-1]:
+        near = pieces.near(piece)
+        x, y = pieces.cell(piece)
+        for there in ((x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)):
+            if 0 <= there[0] < kept.shape[1] and 0 <= there[1] < kept.shape[0]:
+                other = kept[there[::-1]]
+                if other and other not in near:
+                    found.append(there)
+    return found
 
 
 def _lost_passages(kept: np.ndarray, pieces: _Pieces) -> list[list[int]]:

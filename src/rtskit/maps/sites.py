@@ -18,11 +18,12 @@ from rtskit.maps.ground import (
 from rtskit.nav import Grid
 
 MAX_SITES = 3000  # considered on one map
-_PLOT = (4, 3)  # a typical building
+PLOT = (4, 3)  # a typical building
 _YARD = 8  # how far from a base its other buildings stand
 _MIN_PLOTS = 60  # places in the yard, overlapping, that take a plot with a lane round it
 _SPREAD = 85  # a start may be this percentage of the farthest possible, so that seeds differ
 _EQUAL = TILE  # walks that differ by less count as equal
+_LAYOUTS = 4  # of starts, tried in search of an even one
 _TARGETS = 12  # tried for each round of matched sites
 
 
@@ -33,7 +34,7 @@ class Sites:
         self.ground, self.grid, self.size, self.draws = ground, grid, size, draws
         places = np.flatnonzero(fits(ground.open, size, MARGIN))
         self.ys, self.xs = np.divmod(draws.some(places, MAX_SITES), ground.width)
-        plots = fits(ground.open, _PLOT, 1)
+        plots = fits(ground.open, PLOT, 1)
         self.room = count_in_boxes(plots, (1, 1), _YARD)[self.ys, self.xs]
         self._clearance = np.full(len(self.xs), FAR)  # in tiles, to the nearest base
         if ground.mirrored:
@@ -55,9 +56,9 @@ class Sites:
         for x, y in self.ground.images(base, self.size):
             self._clearance = np.minimum(self._clearance, self._gaps(x, y))
 
-    def roomy(self) -> np.ndarray:
-        """A mask of the sites with most room for more buildings."""
-        return self.room >= max(_MIN_PLOTS, self.room.max(initial=0) * 3 // 5)
+    def roomy(self, percent: int) -> np.ndarray:
+        """A mask of the sites with room for more buildings: at least `percent` of the most."""
+        return self.room >= max(_MIN_PLOTS, self.room.max(initial=0) * percent // 100)
 
     def spread(self, allowed: np.ndarray, players: int, gap: int) -> list[Cell]:
         """Starts far apart, each as far from its nearest rival as the others, and `gap` at least.
@@ -71,7 +72,7 @@ class Sites:
             chosen = [self._one_of_the_farthest(sites, self._clearance[sites])]
             closest = int(self._clearance[chosen[0]]) * TILE
         else:
-            chosen, closest = self._far_apart(sites, players)
+            chosen, closest = self._most_even(sites, players)
         if closest < gap * TILE:
             raise NoRoom("bases")
         return [self.cell(site) for site in chosen]
@@ -111,27 +112,40 @@ class Sites:
                 worst = np.maximum(worst, _mismatch(view, sites, targets).min(1))
         return targets[:, worst.argmin()]
 
-    def _far_apart(self, sites: np.ndarray, players: int) -> tuple[list[int], int]:
-        """The sites, and the shortest walk between two of them."""
+    def _most_even(self, sites: np.ndarray, players: int) -> tuple[list[int], int]:
+        """The best of a few layouts, and the shortest walk between two of its sites."""
+        layouts = []
+        for _ in range(_LAYOUTS):
+            chosen, rivals = self._far_apart(sites, players)
+            layouts.append((max(rivals) - min(rivals), chosen, min(rivals)))
+            if layouts[-1][0] <= 2 * _EQUAL:
+                break
+        return min(layouts)[1:]
+
+    def _far_apart(self, sites: np.ndarray, players: int) -> tuple[list[int], list[int]]:
+        """The sites, and the walk from each to the nearest other."""
         chosen = [self.draws.pick(sites)]
         if players == 1:
-            return chosen, FAR
+            return chosen, [FAR]
         fields = [self.walks_from(self.cell(chosen[0]))] * players
         chosen *= players
 
         def move(seat: int, site: int) -> None:
             chosen[seat], fields[seat] = site, self.walks_from(self.cell(site))
 
+        def rivals() -> list[int]:
+            return [int(_nearest_other(fields, seat)[chosen[seat]]) for seat in range(players)]
+
         # The second round moves each start away from those that were placed after it.
         for seat in (*range(1, players), *range(players)):
             move(seat, self._one_of_the_farthest(sites, _nearest_other(fields, seat)[sites]))
-        closest = min(int(_nearest_other(fields, seat)[chosen[seat]]) for seat in range(players))
+        closest = min(rivals())
         for seat in range(players):
             excess = abs(_nearest_other(fields, seat) - closest)
             if excess[chosen[seat]] > _EQUAL:
                 level = sites[excess[sites] <= max(_EQUAL, excess[sites].min())]
                 move(seat, int(level[fields[seat][level].argmin()]))
-        return chosen, closest - _EQUAL
+        return chosen, rivals()
 
     def _one_of_the_farthest(self, sites: np.ndarray, distances: np.ndarray) -> int:
         return self.draws.pick(sites[distances * 100 >= distances.max() * _SPREAD])

@@ -192,7 +192,7 @@ def _carry_out(world: State, unit: Row, command: Row, draft: np.ndarray) -> None
 
 @inline
 def _is_doing(world: State, unit: Row, order: Row) -> bool:
-    """Repeating an order must not restart it, or a bot that does so every tick would get nowhere."""
+    """Repeating an order must not restart it, or a bot that always does would get nowhere."""
     present = world.orders[unit.order]
     if unit.queued != 1 or present.kind != order.kind or order.kind == Order.TRAIN:
         return False

@@ -1,21 +1,25 @@
-"""Moving every unit as its order asks, and deciding when a walk has ended.
+"""Moving every unit as its order asks.
 
 Units move one after another in order of id, which is shuffled by the seed and favours no seat.
 """
 
 from rtskit.kernels import inline, inner
 from rtskit.sim.arithmetic import length, scaled
+from rtskit.sim.arrival import judge_progress
+from rtskit.sim.obstacles import line_is_clear
 from rtskit.sim.routes import next_aim
-from rtskit.sim.state import ARRIVED, DIRECT, ON_MAP, STAND, STRAIGHT, TILE, Row, State
+from rtskit.sim.state import ARRIVED, NOBODY, ON_MAP, STAND, STRAIGHT, Row, State
 from rtskit.sim.steering import (
     find_neighbours,
-    has_ended_same_walk,
+    has_room,
     relax_neighbours,
+    stands,
     step_around,
     step_straight,
+    turned,
 )
 
-_NEAR_ENOUGH = 2 * TILE  # for a unit that has long been kept from its goal
+_ROOM_RINGS = 12
 
 
 @inner
@@ -26,89 +30,54 @@ def move_units(world: State) -> None:
         if unit.presence != ON_MAP or (unit.gait == STAND and (unit.mining or not unit.squeezing)):
             continue
         kind = world.kinds[unit.type]
-        distance = _set_heading(world, unit, kind)
+        distance = 0 if unit.gait == STAND else _set_heading(world, unit, kind)
+        if stands(unit):
+            unit.stuck = 0
+            if not unit.squeezing:
+                continue
+            _head_for_room(world, slot, unit, kind)
         count = find_neighbours(world, unit.x, unit.y, unit.radius, kind.speed + 2, slot)
         if count or unit.squeezing:
             relax_neighbours(world, unit, kind, count)
         if unit.gait == STRAIGHT:
             if not step_straight(world, unit, count) or distance <= unit.pace:
                 unit.journey = ARRIVED
-        elif unit.gait == STAND or unit.journey >= ARRIVED:
-            if unit.squeezing:
-                _leave_crowd(world, unit, kind, count)
-        else:
+        elif not stands(unit):
             step_around(world, unit, count)
-            _judge_progress(world, unit, kind, count, distance)
+            judge_progress(world, unit, kind, count, distance)
+        elif unit.squeezing:
+            step_around(world, unit, count)
 
 
 @inline
 def _set_heading(world: State, unit: Row, kind: Row) -> int:
     """Set the step that the unit would take in the open, and give the distance to its aim."""
-    if unit.gait == STAND:
-        return 0
     if unit.gait == STRAIGHT:
-        x, y, pace = unit.goal_x, unit.goal_y, unit.pace
         unit.stuck = 0
-    else:
-        x, y = next_aim(world, unit, kind)
-        pace = kind.speed
-    if unit.journey >= ARRIVED and unit.gait != STRAIGHT:
-        unit.stuck = 0
-        return 0
-    dx, dy = x - unit.x, y - unit.y
+        return _head_along(unit, unit.goal_x - unit.x, unit.goal_y - unit.y, unit.pace)
+    x, y = next_aim(world, unit, kind)
+    return _head_along(unit, x - unit.x, y - unit.y, kind.speed)
+
+
+@inner
+def _head_for_room(world: State, slot: int, unit: Row, kind: Row) -> None:
+    """A unit that stops while overlapping others makes for the nearest free spot."""
+    unit.turn = 0
+    for ring in range(1, _ROOM_RINGS):
+        distance = unit.radius * ring * (ring + 2) // 6
+        for notch in range(16):
+            dx, dy = turned(distance, 0, notch + (unit.id >> 4))
+            x, y = unit.x + dx, unit.y + dy
+            free = has_room(world, x, y, unit.radius, slot)
+            if free and line_is_clear(world, unit.x, unit.y, x, y, 1, NOBODY):
+                _head_along(unit, dx, dy, kind.speed)
+                return
+
+
+@inline
+def _head_along(unit: Row, dx: int, dy: int, pace: int) -> int:
     distance = length(dx, dy)
     if distance > pace:
         dx, dy = scaled(dx, pace, distance), scaled(dy, pace, distance)
     unit.heading_x, unit.heading_y = dx, dy
     return distance
-
-
-@inner
-def _leave_crowd(world: State, unit: Row, kind: Row, count: int) -> None:
-    """A unit that stops while overlapping others keeps going until it stands alone."""
-    size = length(unit.heading_x, unit.heading_y)
-    if size:
-        unit.heading_x = scaled(unit.heading_x, kind.speed, size)
-        unit.heading_y = scaled(unit.heading_y, kind.speed, size)
-    else:
-        unit.heading_x = kind.speed
-    unit.gait, unit.turn = STAND, 0
-    relax_neighbours(world, unit, kind, count)
-    step_around(world, unit, count)
-    unit.heading_x, unit.heading_y = unit.vx, unit.vy
-
-
-@inline
-def _judge_progress(world: State, unit: Row, kind: Row, count: int, distance: int) -> None:
-    if distance + kind.speed // 2 <= unit.closest:
-        unit.closest, unit.stuck = distance, 0
-    else:
-        unit.stuck += 1
-    if unit.goal_margin:  # the order knows when it is near enough to an object
-        return
-    if unit.x == unit.goal_x and unit.y == unit.goal_y:
-        unit.journey = ARRIVED
-    elif unit.stuck:
-        _stop_if_kept_out(world, unit, kind, count)
-
-
-@inner
-def _stop_if_kept_out(world: State, unit: Row, kind: Row, count: int) -> None:
-    """Only one unit can stand on a point. The others end their walk round it."""
-    left = length(unit.goal_x - unit.x, unit.goal_y - unit.y)
-    gave_up = left < _NEAR_ENOUGH and unit.stuck > 2 * kind.patience
-    if unit.journey == DIRECT and (gave_up or left <= unit.radius):
-        unit.journey = ARRIVED
-        return
-    # It first tries to get round a crowd, for longer the larger that is, so the crowd grows round.
-    if unit.stuck < min(2 + left // (2 * kind.speed), 3 * kind.patience):
-        return
-    for near in world.neighbours[:count]:
-        other = world.units[near.slot]
-        if has_ended_same_walk(unit, other):
-            unit.journey = other.journey
-            return
-        off_goal = length(unit.goal_x - other.x, unit.goal_y - other.y)
-        if other.gait == STAND and off_goal < unit.radius + other.radius:
-            unit.journey = ARRIVED
-            return

@@ -79,6 +79,6 @@ def _is_way_out(world: State, unit: Row, dx: int, dy: int) -> bool:
     door_x = unit.x + clamp(dx, -unit.goal_half_width - 2, unit.goal_half_width + 2)
     door_y = unit.y + clamp(dy, -unit.goal_half_height - 2, unit.goal_half_height + 2)
     x, y = unit.x + dx, unit.y + dy
-    return has_room(world, x, y, unit.radius) and line_is_clear(
+    return has_room(world, x, y, unit.radius, NO_SLOT) and line_is_clear(
         world, door_x, door_y, x, y, 1, NOBODY
     )

@@ -18,7 +18,7 @@ from rtskit.sim.state import (
 )
 
 FAR = 1 << 30
-_LOOK_EVERY = 4  # ticks between a unit's checks of its line of march
+_LOOK_EVERY = 4
 _CUT_CORNERS_WITHIN = 4 * TILE
 
 
@@ -45,9 +45,15 @@ def _head_for(unit: Row, gait: int, x: int, y: int) -> None:
 
 
 @inline
+def is_due(world: State, unit: Row) -> bool:
+    """Costly checks take turns: each unit makes them every few ticks."""
+    return (world.clock[0].tick + (unit.id >> 4)) % _LOOK_EVERY == 0
+
+
+@inline
 def next_aim(world: State, unit: Row, kind: Row) -> tuple[int, int]:
     """Keep the unit's route up to date, and give the point to step toward."""
-    due = (world.clock[0].tick + (unit.id >> 4)) % _LOOK_EVERY == 0
+    due = is_due(world, unit)
     if unit.planned_layout != world.players[unit.owner].layout and unit.journey != ARRIVED:
         unit.journey = UNPLANNED
     if unit.journey == BY_WAYPOINTS or (due and unit.stuck):
@@ -55,11 +61,11 @@ def next_aim(world: State, unit: Row, kind: Row) -> tuple[int, int]:
     if unit.journey == UNPLANNED:
         unit.stuck = unit.turn = 0
         _plan(world, unit, kind)
-    return _aim(world, unit, kind, unit.waypoint)
+    return aim_at(world, unit, kind, unit.waypoint)
 
 
 @inline
-def _aim(world: State, unit: Row, kind: Row, waypoint: int) -> tuple[int, int]:
+def aim_at(world: State, unit: Row, kind: Row, waypoint: int) -> tuple[int, int]:
     """A waypoint, or after the last one, the goal."""
     if unit.journey == BY_WAYPOINTS and waypoint < unit.waypoint_count:
         row, column = divmod(unit.waypoints[waypoint], world.constants[0].width)
@@ -76,12 +82,12 @@ def _aim(world: State, unit: Row, kind: Row, waypoint: int) -> tuple[int, int]:
 @inner
 def _review(world: State, unit: Row, kind: Row, due: bool) -> None:
     """Pass a waypoint as soon as the next is in view, and plan again if jostled behind a wall."""
-    x, y = _aim(world, unit, kind, unit.waypoint)
+    x, y = aim_at(world, unit, kind, unit.waypoint)
     if unit.journey == BY_WAYPOINTS:
         distance = abs(x - unit.x) + abs(y - unit.y)
         passed = distance <= 4
         if not passed and (due or distance <= kind.speed) and distance < _CUT_CORNERS_WITHIN:
-            next_x, next_y = _aim(world, unit, kind, unit.waypoint + 1)
+            next_x, next_y = aim_at(world, unit, kind, unit.waypoint + 1)
             passed = _can_walk(world, unit, kind, unit.x, unit.y, next_x, next_y)
         if passed:
             unit.waypoint += 1
@@ -92,7 +98,7 @@ def _review(world: State, unit: Row, kind: Row, due: bool) -> None:
     under_way = unit.journey == BY_WAYPOINTS or unit.journey == DIRECT
     if under_way and due and unit.stuck and not _can_walk(world, unit, kind, unit.x, unit.y, x, y):
         _plan(world, unit, kind)
-        x, y = _aim(world, unit, kind, 0)
+        x, y = aim_at(world, unit, kind, 0)
         unit.closest, unit.turn = length(x - unit.x, y - unit.y), 0  # a new plan is no progress
 
 
@@ -101,7 +107,7 @@ def _plan(world: State, unit: Row, kind: Row) -> None:
     unit.planned_x, unit.planned_y = unit.goal_x, unit.goal_y
     unit.planned_layout = world.players[unit.owner].layout
     unit.journey, unit.waypoint, unit.waypoint_count, unit.closest = DIRECT, 0, 0, FAR
-    x, y = _aim(world, unit, kind, 0)
+    x, y = aim_at(world, unit, kind, 0)
     unit.route_length = length(x - unit.x, y - unit.y)
     if _can_walk(world, unit, kind, unit.x, unit.y, x, y):
         return

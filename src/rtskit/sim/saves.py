@@ -16,7 +16,7 @@ from rtskit.model.rules_file import rules_from_builtins
 from rtskit.sim import invariants
 from rtskit.sim.obstacles import lay_obstacles
 from rtskit.sim.state import ROW_COUNTS, SAVED_TABLES, State
-from rtskit.sim.storage import columns, in_use, with_room
+from rtskit.sim.storage import columns, in_use, with_room, with_tables
 
 if TYPE_CHECKING:
     from rtskit.sim.world import World
@@ -70,7 +70,7 @@ def _filled(blank: State, arrays: dict[str, np.ndarray]) -> State:
     tables = {
         name: np.zeros(len(arrays[key]), getattr(blank, name).dtype) for name, key in sizes.items()
     }
-    state = blank._replace(**tables)
+    state = with_tables(blank, tables)
     for name, field in ROW_COUNTS.items():
         state.clock[field] = len(tables[name])
     for key, column in columns(state, SAVED_TABLES).items():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rtskit.kernels import inline, kernel
-from rtskit.sim.index import add_to_index, rebuild_index
+from rtskit.sim.index import NO_SLOT, add_to_index, rebuild_index
 from rtskit.sim.lifecycle import spawn
 from rtskit.sim.obstacles import cells_free, footprint, snapped
 from rtskit.sim.production import is_on_footprint
@@ -45,11 +45,11 @@ def place_first(state: State, candidates: np.ndarray, wanted: int, known_by: int
 @inline
 def _fits(world: State, kind: Row, x: int, y: int) -> bool:
     if not kind.fixed:
-        return has_room(world, x, y, kind.radius)
+        return has_room(world, x, y, kind.radius, NO_SLOT)
     left, top, right, bottom = footprint(x, y, kind.half_width, kind.half_height)
     if not cells_free(world, left, top, right, bottom, NOBODY):
         return False
-    for unit in world.units[: world.clock[0].unit_count]:  # noqa: SIM110 (no generators in kernels)
+    for unit in world.units[: world.clock[0].unit_count]:
         if is_on_footprint(unit, kind, x, y):
             return False
     return True

@@ -19,7 +19,6 @@ from rtskit.sim.state import (
     ON_MAP,
     REALLY_BLOCKED,
     STAND,
-    TILE,
     TILE_BITS,
     Row,
     State,
@@ -34,6 +33,7 @@ FREE, WALL = -1, -2  # what stops a step, when it isn't a slot
 _ONE = 1 << 14
 _COSINES = np.rint(_ONE * np.cos(np.arange(16) * np.pi / 8)).astype(np.int64)
 _QUEUE_NOTCHES = 3
+_SLIDE_NOTCHES = 4
 _EDGE_NOTCHES = 11
 _RETURN_NOTCHES = 2  # how fast it turns back; any faster and it would swing to and fro in a pocket
 _LAST_RESORT = 8  # after so many times its patience, it passes even friends ahead of it
@@ -64,8 +64,14 @@ def find_neighbours(world: State, x: int, y: int, radius: int, gap: int, but: in
 
 
 @inner
-def has_room(world: State, x: int, y: int, radius: int) -> bool:
-    return clear_of_walls(world, x, y, radius) and not find_neighbours(world, x, y, radius, 0, -1)
+def has_room(world: State, x: int, y: int, radius: int, but: int) -> bool:
+    """Whether a circle touches no wall, and no unit except the one in the slot `but`."""
+    return clear_of_walls(world, x, y, radius) and not find_neighbours(world, x, y, radius, 0, but)
+
+
+@inline
+def stands(unit: Row) -> bool:
+    return unit.gait == STAND or unit.journey >= ARRIVED
 
 
 @inline
@@ -76,7 +82,7 @@ def relax_neighbours(world: State, unit: Row, kind: Row, count: int) -> None:
         apart = near.dx * near.dx + near.dy * near.dy
         if apart < near.keep:
             overlaps, near.keep = True, apart  # moving apart is always allowed
-    jammed = unit.gait != STAND and unit.stuck >= kind.patience
+    jammed = not stands(unit) and unit.stuck >= kind.patience
     if jammed and not unit.squeezing:
         unit.turn = 0
     unit.squeezing = jammed or (overlaps and unit.squeezing != 0)
@@ -90,9 +96,9 @@ def relax_neighbours(world: State, unit: Row, kind: Row, count: int) -> None:
 def _may_pass(world: State, unit: Row, kind: Row, other: Row) -> bool:
     if other.owner != unit.owner:
         return other.owner == NOBODY and world.kinds[other.type].speed > 0
-    if unit.gait == STAND:  # on its way out of a crowd
+    if stands(unit):  # on its way out of a crowd
         return True
-    if world.orders[other.order].kind == Order.HOLD or has_ended_same_walk(unit, other):
+    if world.orders[other.order].kind == Order.HOLD:
         return False
     if unit.gait == CHASE and other.victim:  # or a choke would hold any number of shooters
         return False
@@ -104,15 +110,8 @@ def _may_pass(world: State, unit: Row, kind: Row, other: Row) -> bool:
 
 
 @inline
-def has_ended_same_walk(unit: Row, other: Row) -> bool:
-    same_goal = abs(unit.goal_x - other.goal_x) + abs(unit.goal_y - other.goal_y) < TILE
-    to_points = unit.goal_margin == 0 and other.goal_margin == 0
-    return other.journey >= ARRIVED and other.owner == unit.owner and same_goal and to_points
-
-
-@inline
 def _goes_the_same_way(unit: Row, other: Row) -> bool:
-    walks = other.owner == unit.owner and other.gait != STAND and other.journey < ARRIVED
+    walks = other.owner == unit.owner and not stands(other)
     return walks and unit.heading_x * other.heading_x + unit.heading_y * other.heading_y > 0
 
 
@@ -150,7 +149,7 @@ def step_straight(world: State, unit: Row, count: int) -> bool:
 def step_around(world: State, unit: Row, count: int) -> None:
     """Go along the heading, or as near to it as is free."""
     # From deep in a turn the way ahead may be free only because it leads back into the pocket.
-    may_return = abs(unit.turn) <= 2 * _RETURN_NOTCHES
+    may_return = abs(unit.turn) <= 2 * _RETURN_NOTCHES or not count or unit.squeezing != 0
     blocker = try_step(world, unit, count, unit.heading_x, unit.heading_y, may_return)
     if blocker == FREE and may_return:
         unit.turn = 0
@@ -166,6 +165,9 @@ def _step_aside(world: State, unit: Row, count: int, blocker: int) -> None:
             try_step(
                 world, unit, count, scaled(unit.heading_x, 1, 2), scaled(unit.heading_y, 1, 2), True
             )
+    elif blocker == WALL:  # its route clears the walls, so it has only a corner to slide round
+        unit.turn = 0
+        _turn_either_way(world, unit, count, _SLIDE_NOTCHES)
     elif unit.turn == 0:
         unit.turn = _turn_either_way(world, unit, count, _EDGE_NOTCHES)
     else:

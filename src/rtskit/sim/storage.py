@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,10 @@ def in_use(state: State, name: str) -> np.ndarray:
     return table[: state.clock[ROW_COUNTS[name]][0]] if name in ROW_COUNTS else table
 
 
+def with_tables(state: State, tables: dict[str, Any]) -> State:
+    return state._replace(**tables)
+
+
 def with_room(state: State, rows: int) -> State:
     """Kernels can't allocate, so make room for `rows` more of everything, and all that is owed."""
     clock = state.clock[0]
@@ -24,14 +29,14 @@ def with_room(state: State, rows: int) -> State:
         if needed > len(table):
             grown = np.zeros(needed + needed // 4, table.dtype)
             grown.view(np.uint8)[: table.nbytes] = table.view(np.uint8)
-            state = state._replace(**{name: grown})
+            state = with_tables(state, {name: grown})
     return state
 
 
 def copy_state(state: State) -> State:
     # A copy of the bytes is several times faster than one of the records.
     tables = {name: _copy_bytes(getattr(state, name)) for name in (*SAVED_TABLES, "ground")}
-    return state._replace(board=Board(*[array.copy() for array in state.board]), **tables)
+    return with_tables(state, tables | {"board": Board(*[array.copy() for array in state.board])})
 
 
 def _copy_bytes(table: np.ndarray) -> np.ndarray:
@@ -41,7 +46,7 @@ def _copy_bytes(table: np.ndarray) -> np.ndarray:
 def state_hash(state: State) -> str:
     digest = hashlib.sha256()
     for name in GAME_TABLES:
-        digest.update(in_use(state, name).view(np.uint8))
+        digest.update(in_use(state, name).view(np.uint8).data)
     return digest.hexdigest()[:16]
 
 
@@ -53,7 +58,7 @@ def field_hashes(state: State) -> dict[str, int]:
 
 def columns(state: State, names: tuple[str, ...]) -> dict[str, np.ndarray]:
     """Views of the rows in use, keyed as "units.x" or, for a plain array, as "stock"."""
-    found = {}
+    found: dict[str, np.ndarray] = {}
     for name in names:
         table = in_use(state, name)
         fields = table.dtype.names

@@ -58,7 +58,8 @@ def _kinds(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
     types = rules.types
     kinds = np.zeros(len(types), KIND)
     for field in set(KIND.names or ()) & set(types.dtype.names or ()):
-        kinds[field] = fixed_point(types[field]) if types.dtype[field] == float else types[field]
+        is_length = types.dtype[field].kind == "f"
+        kinds[field] = fixed_point(types[field]) if is_length else types[field]
     kinds["half_width"] = types["width"] * TILE // 2
     kinds["half_height"] = types["height"] * TILE // 2
     for kind, unit in zip(kinds, rules.spec.units.values(), strict=True):

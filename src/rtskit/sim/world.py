@@ -34,8 +34,8 @@ _ORDERS = {order.value: order for order in Order}
 class World:
     """A game, with nothing hidden. Bots get only its observations.
 
-    Seat i starts at `map.bases(i)`. `omniscient` seats see through fog, and `income` multiplies what
-    a seat's gatherers deliver. With `populate=False` the world starts empty.
+    Seat i starts at `map.bases(i)`. `omniscient` seats see through fog, and `income` multiplies
+    what a seat's gatherers deliver. With `populate=False` the world starts empty.
 
     >>> from rtskit import Map, Orders, load_rules
     >>> world = World(load_rules("marines"), Map(np.ones((8, 20))), 2, populate=False)
@@ -86,7 +86,7 @@ class World:
     ) -> Self:
         """A world to look ahead in, made from one player's knowledge alone.
 
-        `assumed` holds UNIT rows (type, owner, x, y and, unless 0, hp) for units that it guesses at.
+        `assumed` holds UNIT rows (type, owner, x, y and, unless 0, hp) for units that it infers.
         The player's units carry on with their present orders, and all others are idle and poor. A
         player of whom nothing decisive is known stays alive.
         """
