@@ -20,6 +20,7 @@ from filelock import FileLock
 from numba.core import config, types
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import CPUDispatcher
+from numba.core.types.misc import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -94,8 +95,8 @@ def _announce_compiling() -> None:
 
 
 def _widen(numba_type: Any) -> Any:
-    plain = types.unliteral(numba_type)
-    return types.int64 if isinstance(plain, types.Integer) and plain.bitwidth < 64 else plain
+    plain = unliteral(numba_type)
+    return types.int64 if plain in types.integer_domain - {types.uint64} else plain
 
 
 def _describe(value: Any, attributes: tuple[str, ...]) -> str:

@@ -34,7 +34,7 @@ def load_map(path: PathLike) -> Map:
 def _read_header(lines: list[Line]) -> tuple[int, int]:
     if not lines:
         raise InputError("the file is empty")
-    sides = {}
+    sides: dict[str, int] = {}
     for (number, text), expected in zip(lines, _HEADER, strict=False):
         key, *values = text.lower().split()
         if expected.endswith("N") and key in {"height", "width"} - sides.keys():

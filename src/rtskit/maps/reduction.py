@@ -176,7 +176,7 @@ def _behind_walls(chain: list[int], kept: np.ndarray, pieces: _Pieces) -> list[t
 
 
 def _lost_passages(kept: np.ndarray, pieces: _Pieces) -> list[list[int]]:
-    """Chains of dropped pieces from one kept piece to another: largest area first, then shortest."""
+    """Chains of dropped pieces between two kept ones: largest area first, then shortest."""
     is_kept = np.zeros(pieces.count, bool)
     is_kept[kept] = True
     firsts, seconds = np.divmod(pieces.links, pieces.count)

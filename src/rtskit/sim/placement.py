@@ -28,6 +28,7 @@ def go_inside(world: State, unit: Row, host: Row, toward_x: int, toward_y: int) 
 
 @inner
 def let_units_out(world: State) -> None:
+    """Needs a tidy table, to find new buildings, and a fresh index, to list nobody twice."""
     for slot in range(world.clock[0].unit_count):
         unit = world.units[slot]
         if unit.presence != INSIDE:

@@ -25,7 +25,7 @@ def advance(state: State, ticks: int, economy: bool | None) -> None:
     """
     world = share(state)
     clock = world.clock[0]
-    _settle(world, False)
+    _settle(world, False, economy)
     for _ in range(ticks):
         if clock.over:
             return
@@ -34,10 +34,8 @@ def advance(state: State, ticks: int, economy: bool | None) -> None:
         if economy is not None:
             _work(world)
         move_units(world)
-        if economy is not None:
-            let_units_out(world)
         clock.tick += 1
-        _settle(world, True)
+        _settle(world, True, economy)
 
 
 @inner
@@ -57,11 +55,13 @@ def _work(world: State) -> None:
 
 
 @inner
-def _settle(world: State, played: bool) -> None:
+def _settle(world: State, played: bool, economy: bool | None) -> None:
     judge(world, played)
     edited = world.clock[0].unsettled
     if edited:
         tidy(world)
     rebuild_index(world)
+    if economy is not None and played:
+        let_units_out(world)
     if played or edited:
         update_memory(world)
