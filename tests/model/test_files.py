@@ -111,7 +111,10 @@ def test_an_array_that_claims_too_much_or_holds_objects_is_refused(save, dtype, 
     member = io.BytesIO()
     header = {"descr": dtype, "fortran_order": False, "shape": (length,)}
     np.lib.format.write_array_header_1_0(member, header)
-    with zipfile.ZipFile(save, "a") as zipped:
-        zipped.writestr("extra.npy", member.getvalue() + bytes(8))
+    with zipfile.ZipFile(save) as zipped:
+        members = {name: zipped.read(name) for name in zipped.namelist()}
+    with zipfile.ZipFile(save, "w") as zipped:
+        for name, content in (members | {"cells.npy": member.getvalue() + bytes(8)}).items():
+            zipped.writestr(name, content)
     with pytest.raises(InputError, match="damaged"):
         read(save)

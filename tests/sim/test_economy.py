@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-
 from arena import arena, positions, rows, rules_with, run_until_idle
+
 from rtskit import Map, Orders, World
 from rtskit.model import Reason
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-
 from arena import arena, positions, rows, rules_with, run_until_idle, wall_with_gaps
+
 from rtskit import Map, Order, Orders, World
 from rtskit.model import Reason
 

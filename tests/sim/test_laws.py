@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from arena import rules_with
 
 from rtskit import Order, World, load_rules
 from rtskit.bots import bot_names, load_bot
@@ -141,7 +142,7 @@ def test_resources_are_conserved(rules, bot):
 @pytest.mark.parametrize("rules", [r for r in ruleset_names() if load_rules(r).spec.game.fog])
 @every_bot
 def test_hidden_changes_alter_no_observation(rules, bot):
-    world = new_world(rules)
+    world = new_world(rules_with(rules, map__size=(160, 160)))  # too wide for a scout to cross
     play(world, "turtle", 400)
     other = world.copy()
     for name, unit in other.rules.spec.units.items():

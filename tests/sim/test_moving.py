@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-
 from arena import arena, positions, rows, run_until_idle, wall_with_gaps
+
 from rtskit import Order, Orders
 from rtskit.model import Reason
 

@@ -5,9 +5,9 @@ import zipfile
 
 import numpy as np
 import pytest
+from arena import arena, rules_with
 
 import rtskit
-from arena import arena, rules_with
 from rtskit import InputError, Map, Orders, World, load_rules
 from rtskit.maps import map_for_play
 from rtskit.model.observation import UNIT

@@ -148,6 +148,9 @@ class Replay:
         lengths = {len(self._arrays["checksums"]), int(self._arrays["frames/starts"][-1])}
         if lengths != {result.ticks + 1}:
             raise ValueError("its frames do not cover the game")
+        hashes = [array for name, array in self._arrays.items() if name.startswith("hashes/")]
+        if {len(array) for array in hashes} != {result.ticks // CHECKPOINT_TICKS + 1}:
+            raise ValueError("its hashes do not cover the game")
 
     def _turns(self) -> dict[int, list[tuple[int, np.ndarray]]]:
         """By tick, each seat that acted and its orders."""

@@ -18,20 +18,30 @@ MAX_UNPACKED_BYTES = 2**30
 Header = TypeVar("Header")
 
 # What zipfile, zlib, NumPy and msgspec raise between them on damaged bytes.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    ValueError,
+    RuntimeError,
+    OSError,
+    OverflowError,
+)
 
 
 class _Envelope(msgspec.Struct):
     kind: str
     format: int
     header: msgspec.Raw
+    arrays: list[str]  # a zip's own directory has no checksum, so damage there can hide members
 
 
 def write_archive(
     path: PathLike, kind: str, version: int, header: Any, arrays: Mapping[str, np.ndarray]
 ) -> None:
     """Write a `kind` of file ("save", "replay"). `header` is anything that msgspec encodes."""
-    envelope = _Envelope(kind, version, msgspec.Raw(msgspec.json.encode(header)))
+    envelope = _Envelope(kind, version, msgspec.Raw(msgspec.json.encode(header)), list(arrays))
     with write_atomically(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as zipped:
         with zipped.open("rtskit.json", "w") as member:
             member.write(msgspec.json.encode(envelope))
@@ -54,8 +64,7 @@ def read_archive(
                 raise InputError(f"{path}: this is an rtskit {envelope.kind}, not a {kind}")
             if envelope.format > version:
                 raise InputError(f"{path}: {kind} format {envelope.format} needs a newer rtskit")
-            names = [name for name in zipped.namelist() if name.endswith(".npy")]
-            arrays = {name.removesuffix(".npy"): _array_in(zipped.read(name)) for name in names}
+            arrays = {name: _array_in(zipped.read(f"{name}.npy")) for name in set(envelope.arrays)}
             return msgspec.json.decode(envelope.header, type=header_type), arrays
     except InputError:
         raise

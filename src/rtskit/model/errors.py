@@ -8,6 +8,10 @@ from difflib import get_close_matches
 class InputError(ValueError):
     """A file, name or argument is wrong. The message is one line: the file, place and cause."""
 
+    def __str__(self) -> str:
+        # A name in the message may hold a line break, or a terminal's escape code.
+        return "".join(c if c.isprintable() else repr(c)[1:-1] for c in super().__str__())
+
 
 @contextmanager
 def blaming(source: object) -> Iterator[None]:

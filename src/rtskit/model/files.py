@@ -19,6 +19,8 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot read: {error.strerror}") from None
+    except ValueError as error:  # a name that no file can have
+        raise InputError(f"{path}: cannot read: {error}") from None
     if not data:
         raise InputError(f"{path}: the file is empty")
     if len(data) > limit:

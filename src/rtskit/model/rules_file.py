@@ -51,11 +51,11 @@ def _find(name: str, folder: Path) -> Path:
 
 def _resolve(path: Path, children: tuple[Path, ...]) -> Document:
     """The file's keys, laid over those of the ruleset that it extends."""
+    document = _read(path)
     if path.resolve() in [child.resolve() for child in children]:
         raise InputError(f"{path}: `extends` loops: {' -> '.join(map(str, (*children, path)))}")
     if len(children) > MAX_EXTENDS:
         raise InputError(f"{children[0]}: `extends` goes deeper than the limit of {MAX_EXTENDS}")
-    document = _read(path)
     with blaming(path):
         keys = document.keys() & _Lineage.__struct_fields__
         own = convert({key: document.pop(key) for key in keys}, _Lineage)

@@ -12,7 +12,7 @@ MAX_TYPES = 250
 MAX_RESOURCES = 64
 MAX_RADIUS = 2
 
-Name = Annotated[str, Meta(pattern=r"^[^\W\d][\w-]*$", max_length=64)]
+Name = Annotated[str, Meta(pattern=r"^[^\W\d][\w-]*\Z", max_length=64)]
 Tiles = Annotated[float, Meta(ge=0, le=MAX_SIDE)]
 Seconds = Annotated[float, Meta(ge=0, le=1_000_000)]
 Amount = Annotated[int, Meta(ge=0, le=100_000_000)]

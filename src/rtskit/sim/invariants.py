@@ -14,6 +14,7 @@ from rtskit.sim.state import (
     ON_MAP,
     REALLY_BLOCKED,
     ROW_COUNTS,
+    STAND,
     STRAIGHT,
     TILE,
     State,
@@ -57,6 +58,9 @@ def check_references(state: State, map: Map, players: int) -> None:
     for field in ("goal_half_width", "goal_half_height", "goal_margin"):
         _in_range(walkers[field], 32 * TILE, "goals have the size of a unit")
     kinds = state.kinds[units["type"]]
+    _in_range(units["gait"], STRAIGHT + 1, "gaits exist")
+    _law((walkers["gait"][walkers["owner"] == NOBODY] == STAND).all(), "neutrals follow no route")
+    _law((units["gait"][kinds["speed"] == 0] == STAND).all(), "only what has speed moves")
     _law((units["radius"] == kinds["radius"]).all(), "units have their type's radius")
     _in_range(units["site"][kinds["fixed"] != 0], len(sites), "fixed objects have sites")
     _in_range(units["depot_site"][units["depot"] != 0], len(sites), "depots have sites")
