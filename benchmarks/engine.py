@@ -106,6 +106,7 @@ def smax(python):
 
     return [
         best("SMAX", observations=True),
+        best("SMAX, 50 v 50", observations=True, scenario="50m"),
         best("SMAX, no observations", observations=False),
         best("SMAX, no observations, 50 v 50", observations=False, scenario="50m"),
     ]
@@ -118,10 +119,12 @@ def magent(python):
         row = max(among, key=lambda row: row[rate])
         return fight_figure(label, row[rate], f"its best: {row['units']:,} units")
 
+    same_size = [row for row in rows if row["units"] == 98]
     return [
         best("MAgent2 core, step only", "rate", rows),
-        best("MAgent2 core, step only, 49 v 49", "rate", [r for r in rows if r["units"] == 98]),
+        best("MAgent2 core, step only, 49 v 49", "rate", same_size),
         best("MAgent2 core, with orders and deaths", "whole_rate", rows),
+        best("MAgent2 core, with orders and deaths, 49 v 49", "whole_rate", same_size),
     ]
 
 

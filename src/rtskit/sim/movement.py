@@ -7,8 +7,8 @@ from rtskit.kernels import inline, inner
 from rtskit.sim.arithmetic import length, scaled
 from rtskit.sim.arrival import judge_progress
 from rtskit.sim.obstacles import line_is_clear
-from rtskit.sim.routes import next_aim
-from rtskit.sim.state import ARRIVED, NOBODY, ON_MAP, STAND, STRAIGHT, Row, State
+from rtskit.sim.routes import is_due, next_aim
+from rtskit.sim.state import ARRIVED, CHASE, NOBODY, ON_MAP, STAND, STRAIGHT, Row, State
 from rtskit.sim.steering import (
     find_neighbours,
     has_room,
@@ -26,8 +26,12 @@ _ROOM_RINGS = 12
 def move_units(world: State) -> None:
     for slot in range(world.clock[0].unit_count):
         unit = world.units[slot]
+        was_blocked = unit.vx == 0 and unit.vy == 0 and unit.stuck > 0
         unit.vx = unit.vy = 0
         if unit.presence != ON_MAP or (unit.gait == STAND and (unit.mining or not unit.squeezing)):
+            continue
+        if was_blocked and unit.gait == CHASE and not is_due(world, unit):
+            unit.stuck += 1  # or the back of a fighting crowd would try every turn at every tick
             continue
         kind = world.kinds[unit.type]
         distance = 0 if unit.gait == STAND else _set_heading(world, unit, kind)

@@ -2,11 +2,19 @@
 
 from rtskit.kernels import inline, inner
 from rtskit.model.orders import Order
-from rtskit.sim.arithmetic import DAMAGE, in_sight, roll, squared_separation, within
+from rtskit.sim.arithmetic import (
+    DAMAGE,
+    in_sight,
+    roll,
+    squared_distance,
+    squared_separation,
+    within,
+)
 from rtskit.sim.index import NO_SLOT, ZONE_BITS, cells_around, slot_of, zones_across
 from rtskit.sim.lifecycle import remove
+from rtskit.sim.routes import is_due
 from rtskit.sim.sight import sees
-from rtskit.sim.state import NOBODY, ON_MAP, Row, State
+from rtskit.sim.state import NOBODY, ON_MAP, STAND, TILE_BITS, Row, State
 
 _UNARMED_PENALTY = 1 << 50  # beyond any squared distance, so that armed enemies come first
 
@@ -35,29 +43,44 @@ def _choose_victim(world: State, unit: Row, kind: Row) -> int:
     if order.kind == Order.GATHER or order.kind == Order.BUILD:
         return NO_SLOT
     if order.kind == Order.ATTACK:
-        return _if_shootable(world, unit, order.target, order.target_slot)
+        return _if_seen_within(world, unit, kind, kind.range, order.target, order.target_slot)
     if unit.focus:
-        unit.focus_slot = _if_shootable(world, unit, unit.focus, unit.focus_slot)
+        unit.focus_slot = _if_seen_within(
+            world, unit, kind, kind.range, unit.focus, unit.focus_slot
+        )
         if unit.focus_slot != NO_SLOT:
             return unit.focus_slot
     if unit.victim:
-        slot = _if_shootable(world, unit, unit.victim, unit.victim_slot)
+        slot = _if_seen_within(world, unit, kind, kind.range, unit.victim, unit.victim_slot)
         if slot != NO_SLOT and (tick < unit.ready or world.kinds[world.units[slot].type].armed):
             return slot
     if order.kind == Order.ATTACK_MOVE and tick >= unit.calm_until and kind.speed:
-        return _nearest_enemy(world, unit, kind, max(kind.range, kind.sight - unit.radius))
+        return _hunt(world, unit, kind)
     return _nearest_enemy(world, unit, kind, kind.range) if tick >= unit.ready else NO_SLOT
 
 
-@inner
-def _if_shootable(world: State, unit: Row, enemy_id: int, guess: int) -> int:
-    """The enemy's slot if it is in range and can be seen, else NO_SLOT."""
+@inline
+def _hunt(world: State, unit: Row, kind: Row) -> int:
+    """One that is under way looks round only when its turn comes, or when it loses its victim."""
+    gap = max(kind.range, kind.sight - unit.radius)
+    if unit.gait != STAND and not is_due(world, unit):
+        if not unit.victim:
+            return NO_SLOT
+        slot = _if_seen_within(world, unit, kind, gap, unit.victim, unit.victim_slot)
+        if slot != NO_SLOT:
+            return slot
+    return _nearest_enemy(world, unit, kind, gap)
+
+
+@inline
+def _if_seen_within(world: State, unit: Row, kind: Row, gap: int, enemy_id: int, guess: int) -> int:
+    """The enemy's slot if it is within `gap` and can be seen, else NO_SLOT."""
     slot = slot_of(world, enemy_id, guess)
     if slot == NO_SLOT:
         return NO_SLOT
-    enemy, kind = world.units[slot], world.kinds[unit.type]
-    in_range = enemy.presence == ON_MAP and within(unit, enemy, kind.range)
-    return slot if in_range and _can_see(world, unit, kind, enemy) else NO_SLOT
+    enemy = world.units[slot]
+    near = enemy.presence == ON_MAP and within(unit, enemy, gap)
+    return slot if near and _can_see(world, unit, kind, enemy) else NO_SLOT
 
 
 @inline
@@ -65,7 +88,7 @@ def _can_see(world: State, unit: Row, kind: Row, enemy: Row) -> bool:
     return in_sight(unit, kind.sight, enemy) or sees(world, unit.owner, enemy)
 
 
-@inline
+@inner
 def _nearest_enemy(world: State, unit: Row, kind: Row, gap: int) -> int:
     """The nearest visible enemy within `gap`: armed ones first, and the lower id in a tie."""
     constants, across, owners = world.constants[0], zones_across(world), world.zone_owners
@@ -73,21 +96,45 @@ def _nearest_enemy(world: State, unit: Row, kind: Row, gap: int) -> int:
     left, right = cells_around(unit.x, distance, constants.width, ZONE_BITS)
     top, bottom = cells_around(unit.y, distance, constants.height, ZONE_BITS)
     best, best_rank, others = NO_SLOT, 2 * _UNARMED_PENALTY, ~(1 << unit.owner)
+    furthest = (gap + unit.radius + constants.max_radius) ** 2
     for row in range(top, bottom):
-        for zone in range(row * across + left, row * across + right):
+        for column in range(left, right):
+            zone = row * across + column
             enemies, seat = owners[zone] & others, 0
-            while enemies >> seat:
-                slot = world.zone_heads[zone * NOBODY + seat] if enemies >> seat & 1 else NO_SLOT
-                while slot != NO_SLOT:
-                    enemy = world.units[slot]
-                    if within(unit, enemy, gap):
-                        rank = _rank(world, unit, kind, enemy)
-                        better = rank < best_rank or (rank == best_rank and slot < best)
-                        if better and _can_see(world, unit, kind, enemy):
-                            best, best_rank = slot, rank
-                    slot = world.links[slot].next_in_zone
-                seat += 1
+            if enemies and _squared_gap_to_zone(world, unit, column, row) <= min(
+                furthest, best_rank
+            ):
+                while enemies >> seat:
+                    if enemies >> seat & 1:
+                        first = world.zone_heads[zone * NOBODY + seat]
+                        best, best_rank = _better_in(world, unit, kind, gap, first, best, best_rank)
+                    seat += 1
     return best
+
+
+@inline
+def _better_in(
+    world: State, unit: Row, kind: Row, gap: int, slot: int, best: int, best_rank: int
+) -> tuple[int, int]:
+    """The best victim and its rank, after going through the zone list that starts at `slot`."""
+    while slot != NO_SLOT:
+        enemy = world.units[slot]
+        if within(unit, enemy, gap):
+            rank = _rank(world, unit, kind, enemy)
+            better = rank < best_rank or (rank == best_rank and slot < best)
+            if better and _can_see(world, unit, kind, enemy):
+                best, best_rank = slot, rank
+        slot = world.links[slot].next_in_zone
+    return best, best_rank
+
+
+@inline
+def _squared_gap_to_zone(world: State, unit: Row, column: int, row: int) -> int:
+    """No more than the `squared_separation` of anything in the zone."""
+    half = 1 << (TILE_BITS + ZONE_BITS - 1)
+    dx, dy = unit.x - (2 * column + 1) * half, unit.y - (2 * row + 1) * half
+    half += world.constants[0].max_extent
+    return squared_distance(dx, dy, half + unit.half_width, half + unit.half_height)
 
 
 @inline
