@@ -153,3 +153,10 @@ def test_a_stopped_match_leaves_no_worker(how, tmp_path):
     _, err = process.communicate(timeout=30)  # a surviving worker would hold stderr open
     assert b"Traceback" not in err
     assert process.returncode == (-9 if how == "kill" else 130)
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    (tmp_path / "a.toml").write_text('extends = "marines"\nname = "Zoë"', encoding="utf-8")
+    command = [sys.executable, "-m", "rtskit", "rules", "show", tmp_path / "a.toml"]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert b"Zo\\xeb" in subprocess.check_output(command, env=environment)

@@ -1,5 +1,7 @@
 """The `rtskit` command. Each command imports what it needs when it runs, to keep --help quick."""
 
+import io
+import sys
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -38,6 +40,8 @@ def _top(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code: 1 for a failure, 2 for bad input, 130 for Ctrl-C."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may hold what the terminal cannot show
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return app(arguments, prog_name="rtskit", standalone_mode=False) or 0
     except typer.TyperException as error:
