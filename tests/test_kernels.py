@@ -69,3 +69,8 @@ def test_of_two_cold_processes_one_compiles(folder):
 def test_an_install_that_cannot_be_written_still_caches(folder):
     (folder / "__pycache__").touch()  # unlike permissions, this stops root too
     assert [finish(start(folder)) for _ in range(2)] == ["22 compiled", "22 cached"]
+
+
+def test_with_nowhere_to_cache_it_still_runs(folder):
+    (folder / "__pycache__").touch(), (folder / "home").touch()
+    assert [finish(start(folder)) for _ in range(2)] == ["22 compiled"] * 2

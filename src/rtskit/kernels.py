@@ -59,8 +59,11 @@ class _Kernel(CPUDispatcher):
 
     def compile(self, signature: Any) -> Any:
         if not isinstance(self._cache, _Cache):
-            # Made on first use, when every global that the fingerprint reads is defined.
-            self._cache: Any = _Cache(self.py_func, self.fingerprint)
+            try:  # made on first use, when every global that the fingerprint reads is defined
+                self._cache: Any = _Cache(self.py_func, self.fingerprint)
+            except RuntimeError:  # Numba found no folder that it can write to
+                _announce("compiling at every run: set NUMBA_CACHE_DIR to a writable folder")
+                return super().compile(signature)
         # Of several processes that start cold, one compiles and the others load its work.
         with self._cache.lock:
             return super().compile(signature)
@@ -85,13 +88,13 @@ class _Cache(FunctionCache):
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         loaded = super().load_overload(signature, target_context)
         if loaded is None:
-            _announce_compiling()
+            _announce("compiling for this machine, which takes up to a minute and is kept...")
         return loaded
 
 
 @functools.cache
-def _announce_compiling() -> None:
-    print("rtskit: compiling for this machine, once only (up to a minute)...", file=sys.stderr)
+def _announce(news: str) -> None:
+    print(f"rtskit: {news}", file=sys.stderr)
 
 
 def _widen(numba_type: Any) -> Any:

@@ -169,3 +169,10 @@ def test_bad_arguments_are_refused_before_a_map_is_made(arguments, cause, monkey
     monkeypatch.setattr("rtskit.lab.games.map_for_play", None)
     with pytest.raises(InputError, match=cause):
         play(**arguments)
+
+
+def test_a_replay_never_replaces_a_file_of_another_kind(tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "marines"')
+    with pytest.raises(rtskit.InputError, match="another kind"):
+        rtskit.play("marines", ticks=1, replay=tmp_path / "mine.toml")
+    assert (tmp_path / "mine.toml").read_text() == 'extends = "marines"'

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from arena import arena, positions, rows, rules_with, run_until_idle
+from arena import arena, positions, rows, rules_with, run_until_idle, wall_with_gaps
 
-from rtskit import Map, Orders, World
+from rtskit import InputError, Map, Orders, World
 from rtskit.model import Reason
 
 
@@ -149,3 +149,28 @@ def test_a_unit_with_no_way_out_waits_inside():
     world.step(200)
     world.check()
     assert world.observe(0).mine("worker")["inside"].tolist() == [True]
+
+
+@pytest.mark.parametrize("gaps", [(), ((30, 2),)])
+def test_a_depot_across_a_wall_does_not_draw_gatherers(gaps):
+    earned = []
+    for centres in ([(8, 10)], [(8, 10), (28, 10)]):
+        world = arena(wall_with_gaps(*gaps))
+        for centre in centres:
+            world.add("control_centre", 0, centre)
+        patch = world.add("mineral_patch", None, (21, 10))
+        world.give(0, Orders().gather(world.add("worker", 0, (15, 10)), patch))
+        world.step(800)
+        earned.append(world.stock[0, 0])
+    assert earned[0] == earned[1] > 0
+
+
+def test_a_patch_cannot_be_built():
+    with pytest.raises(InputError, match="is a resource patch"):
+        rules_with(units__worker__makes=["mineral_patch"])
+
+
+def test_waypoints_do_not_fill_a_mobile_trainers_queue():
+    world = arena(minerals=50, units__tank__makes=["marine"])
+    tank = world.add("tank", 0, (5, 5))
+    assert world.give(0, Orders().follow(tank, [(9, 9)] * 12).train(tank, "marine")) == ()

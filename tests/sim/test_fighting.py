@@ -190,3 +190,19 @@ def test_the_time_limit_ranks_players_as_the_rules_say():
     world.step(99)
     assert (world.tick, world.timed_out, world.winners) == (10, True, [1])
     assert world.rankings == [(0, 39), (0, 40)]
+
+
+def test_a_range_of_zero_hits_on_touch():
+    world = arena(units__worker__weapon__range=0, game__fog=False)
+    for target in (world.add("barracks", 1, (20, 5)), world.add("worker", 1, (20, 25))):
+        before = hp(world, target)
+        world.give(0, Orders().attack(world.add("worker", 0, (9, 15)), target))
+        world.step(120)
+        assert hp(world, target) < before
+
+
+def test_a_bot_that_writes_to_its_rules_changes_no_score():
+    world = arena()
+    world.add("marine", 0, (5, 5))
+    world.observe(0).rules.spec.victory.ranking[0]["hp_left"] = 7
+    assert world.scores == [0, 0]

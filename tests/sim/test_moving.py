@@ -8,6 +8,7 @@ from arena import arena, positions, rows, run_until_idle, wall_with_gaps
 
 from rtskit import Order, Orders
 from rtskit.model import Reason
+from rtskit.nav import Grid
 
 MARINE_STEP = 1.5 / 8
 
@@ -164,3 +165,52 @@ def test_repeating_an_order_does_not_slow_the_walk():
             world.give(0, Orders().move(marine, (40, 16)))
         once.step(), often.step()
     assert once.hash() == often.hash()
+
+
+@pytest.mark.parametrize(("radius", "speed"), [(0.5, 1.5), (0.49, 1.5), (1, 1.5), (0.4375, 7)])
+def test_a_unit_passes_gaps_that_it_only_just_fits(radius, speed):
+    span = math.ceil(2 * radius)
+    for seed in range(40):
+        blocks = np.random.default_rng(seed).random((32 // span, 32 // span)) > 0.2
+        blocks[:2, :2] = blocks[-2:, -2:] = True
+        if Grid(blocks).connected((0, 0), (len(blocks) - 1,) * 2):
+            cells = blocks.repeat(span, 0).repeat(span, 1)
+            world = arena(cells, units__marine__radius=radius, units__marine__speed=speed)
+            marine = world.add("marine", 0, (1, 1))
+            world.give(0, Orders().move(marine, (31, 31)))
+            world.step(600)
+            assert positions(world, marine)[0] == pytest.approx((31, 31), abs=0.001), seed
+
+
+@pytest.mark.parametrize("name", ["tank", "marine", "worker"])
+def test_no_straggler_circles_a_crowd_among_obstacles(name):
+    for seed in range(25):
+        cells = np.random.default_rng(seed).random((32, 48)) > 0.2
+        cells[16, 6] = cells[16, 42] = True
+        if Grid(cells).connected((6, 16), (42, 16)):
+            world = arena(cells, seed=seed)
+            west, east = (world.add(name, 0, (x, 16), count=30) for x in (6, 42))
+            world.give(0, Orders().move(west, (42, 16)).move(east, (6, 16)))
+            world.step(3000)
+            assert not world.units["queued"].any(), seed
+            assert positions(world, east)[:, 0].max() < 20 < 28 < positions(world, west)[:, 0].min()
+
+
+def test_a_gap_plugged_by_a_friend_that_holds_is_reported():
+    world = arena(wall_with_gaps((15, 1)))
+    plug, marine = world.add("tank", 0, (24, 15.5)), world.add("marine", 0, (20, 15.5))
+    world.give(0, Orders().hold(plug).move(marine, (30, 15.5)))
+    world.step(600)
+    assert [refusal.reason for refusal in world.observe(0).refused] == [Reason.UNREACHABLE]
+    world.give(0, Orders().stop(plug))
+    run_until_idle(world, marine, 200)
+
+
+@pytest.mark.parametrize("speed", [0.05, 0.1, 1])
+def test_a_slow_straight_move_does_not_drift(speed):
+    world = arena()
+    tank = world.add("tank", 0, (5, 5))
+    world.give(0, Orders().move_straight(tank, (15, 6.25), speed=speed))
+    x, y = trail(world, tank).T
+    assert y == pytest.approx(5 + (x - 5) / 8, abs=0.002)
+    assert len(x) == pytest.approx(math.hypot(10, 1.25) * 8 / speed, rel=0.1)

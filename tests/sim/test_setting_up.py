@@ -5,12 +5,13 @@ import zipfile
 
 import numpy as np
 import pytest
-from arena import arena, rules_with
+from arena import arena, rules_with, wall_with_gaps
 
 import rtskit
 from rtskit import InputError, Map, Orders, World, load_rules
 from rtskit.maps import map_for_play
 from rtskit.model.observation import UNIT
+from rtskit.sim import ENGINE_VERSION
 
 SCENARIO = """
 extends = "skirmish"
@@ -143,3 +144,50 @@ def test_a_save_with_any_one_field_damaged_is_refused_or_still_runs(tmp_path):
 def test_bad_arguments_are_explained(make, message):
     with pytest.raises(InputError, match=message):
         make()
+
+
+def test_razing_all_that_is_known_does_not_win_a_guess_under_fog():
+    world = arena(victory__defeat="no_buildings")
+    world.add("control_centre", 0, (5, 5)), world.add("control_centre", 1, (40, 25))
+    world.add("tank", 0, (10, 20)), world.add("barracks", 1, (15, 20), hp=5)
+    guess = World.from_observation(world.observe(0))
+    guess.step(20)
+    assert guess.stats[0]["buildings_razed"] == 1 and not guess.over
+
+
+def test_a_guess_keeps_training_whose_prerequisite_has_fallen():
+    world = arena(minerals=150, units__marine__requires=["factory"])
+    barracks, factory = world.add("barracks", 0, (5, 5)), world.add("factory", 0, (40, 25), hp=1)
+    world.give(0, Orders().train(np.repeat(barracks, 3), "marine"))
+    world.add("marine", 1, (44, 25))
+    world.step(2)
+    guess = World.from_observation(world.observe(0))
+    guess.step(200)
+    guess.check()
+    assert factory not in world.units["id"] and len(guess.observe(0).mine("marine")) == 3
+
+
+def test_a_guess_leaves_out_the_remembered_buildings_of_the_beaten():
+    world = arena(players=3)
+    scout = world.add("worker", 0, (30, 16))
+    world.add("barracks", 1, (36, 16.5))
+    world.give(0, Orders().move(scout, (5, 16)))
+    world.step(80)
+    world.forfeit(1)
+    assert len(world.observe(0).enemies) == 1
+    assert World.from_observation(world.observe(0)).units["id"].tolist() == scout.tolist()
+
+
+def test_the_engine_version_is_raised_when_play_changes():
+    world = arena(wall_with_gaps((15, 2)), minerals=900, map__neutrals={"sheep": 9})
+    centre, patch = (
+        world.add("control_centre", 0, (9, 9)),
+        world.add("mineral_patch", None, (15, 9)),
+    )
+    workers = world.add("worker", 0, (13, 9), 6)
+    orders = Orders().gather(workers[1:], patch).build(workers[0], "barracks", (9, 15))
+    orders.attack_move(world.add("tank", 0, (9, 25), 5), (40, 9))
+    world.give(0, orders.train(centre, "worker"))
+    world.give(1, Orders().attack_move(world.add("marine", 1, (40, 9), 20), (2, 9)))
+    world.step(600)
+    assert (ENGINE_VERSION, world.hash()) == (1, "99eba542c315c671")

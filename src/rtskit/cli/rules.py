@@ -36,7 +36,7 @@ def list_rules(json: options.Json = False) -> None:
 
 @app.command()
 def show(rules: options.Rules, json: options.Json = False) -> None:
-    """Show a ruleset, with all that it inherits. --json gives every key."""
+    """Summarise a ruleset. --json gives every key, the inherited ones too."""
     from rtskit.model.rules_file import load_rules
 
     spec = load_rules(rules).spec
@@ -56,14 +56,17 @@ def show(rules: options.Rules, json: options.Json = False) -> None:
 
 @app.command()
 def check(rules: options.Rules, json: options.Json = False) -> None:
-    """Check a ruleset and any map that it names; exit with 2 at the first fault."""
+    """Check a ruleset and that its scenario can be set up; exit with 2 at the first fault."""
     from rtskit.model.rules_file import load_rules
 
-    spec = load_rules(rules).spec
-    if spec.scenario and spec.scenario.map:
-        from rtskit.maps import load_map
+    loaded = load_rules(rules)
+    spec = loaded.spec
+    if spec.scenario:
+        from rtskit.maps import map_for_play
+        from rtskit.sim import World
 
-        load_map(spec.scenario.map)
+        players = max([spec.game.players, *((unit.seat or 0) + 1 for unit in spec.scenario.units)])
+        World(loaded, map_for_play(loaded, players=players), players)
     if json:
         print_json({"name": spec.name, "valid": True})
     else:

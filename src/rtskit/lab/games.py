@@ -16,6 +16,7 @@ from rtskit.lab.replays import write_replay
 from rtskit.lab.results import GameResult
 from rtskit.maps import map_for_play
 from rtskit.model import Bot, InputError, Map, Rules
+from rtskit.model.archive import SIGNATURE
 from rtskit.model.files import PathLike, check_writable
 from rtskit.model.rules_file import load_rules
 
@@ -50,7 +51,7 @@ def play(
     entrants = _seat(bots, rules)
     options = checked_options(rules, len(entrants), seed, ticks, omniscient, income)
     if replay is not None:
-        check_writable(replay)
+        check_writable(replay, SIGNATURE)
     map = map_for_play(rules, map, options.players, options.seed, scale)
     recorder = Recorder()
     watchers = watchers if replay is None else (*watchers, recorder)

@@ -14,6 +14,7 @@ from rtskit.model.errors import InputError
 from rtskit.model.files import PathLike, read_bytes, write_atomically
 
 MAX_UNPACKED_BYTES = 2**30
+SIGNATURE = b"PK"
 
 Header = TypeVar("Header")
 

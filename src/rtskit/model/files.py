@@ -48,10 +48,17 @@ def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
         draft.replace(Path(path).resolve())
 
 
-def check_writable(path: PathLike) -> None:
-    """Fail now, before long work, if `path` could not be written afterwards."""
+def check_writable(path: PathLike, starts_with: bytes = b"") -> None:
+    """Fail now, before long work, if `path` could not be written afterwards.
+
+    A file there that does not start with these bytes is of another kind, and was named by mistake.
+    """
     with _draft_of(path) as draft:
         draft.touch()
+        if starts_with and Path(path).exists():
+            with Path(path).open("rb") as file:
+                if file.read(len(starts_with)) not in (b"", starts_with):
+                    raise InputError(f"{path}: will not replace a file of another kind")
 
 
 @contextmanager

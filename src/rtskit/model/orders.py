@@ -45,7 +45,7 @@ class Reason(IntEnum):
     NOT_ENOUGH_RESOURCES = 13
     UNIT_LIMIT_REACHED = 14
     SITE_BLOCKED = 15
-    UNIT_IS_BUSY = 16  # under construction, or inside the building that it raises
+    UNIT_IS_BUSY = 16  # under construction
     QUEUE_FULL = 17
     NOTHING_TO_CANCEL = 18
     UNREACHABLE = 19

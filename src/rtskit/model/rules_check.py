@@ -71,6 +71,7 @@ def _check_links(key: str, unit: UnitType, spec: Ruleset) -> None:
     for made in unit.makes:
         builds = spec.units[made].size is not None
         cause = f"{made!r} has a `size`, so only a unit that moves can build it"
+        _require(not spec.units[made].yields, f"{key}.makes", f"{made!r} is a resource patch")
         _require(not builds or unit.speed > 0, f"{key}.makes", cause)
 
 

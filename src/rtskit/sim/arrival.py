@@ -6,7 +6,7 @@ from rtskit.sim.index import NO_SLOT
 from rtskit.sim.obstacles import cells_free, footprint
 from rtskit.sim.routes import aim_at, is_due
 from rtskit.sim.state import ARRIVED, DIRECT, NOBODY, TILE, Row, State
-from rtskit.sim.steering import find_neighbours, stands
+from rtskit.sim.steering import find_neighbours, is_long_jostled, stands
 
 _NEAR_ENOUGH = 2 * TILE  # for a unit that has long been kept from its goal
 _FULL_PERCENT = 50  # how much of the ground a loose crowd covers
@@ -23,8 +23,22 @@ def judge_progress(world: State, unit: Row, kind: Row, count: int, distance: int
         return
     if unit.x == unit.goal_x and unit.y == unit.goal_y:
         unit.journey = ARRIVED
-    elif unit.stuck and (unit.journey == DIRECT or unit.waypoint == unit.waypoint_count - 1):
-        _stop_if_kept_out(world, unit, kind, count)
+    elif unit.stuck:
+        _stop_if_long_jostled(world, unit, kind, count)
+        if unit.journey == DIRECT or unit.waypoint == unit.waypoint_count - 1:
+            _stop_if_kept_out(world, unit, kind, count)
+
+
+@inline
+def _stop_if_long_jostled(world: State, unit: Row, kind: Row, count: int) -> None:
+    """Among obstacles, a straggler could otherwise circle a crowd for good, planning anew."""
+    beside_one_who_stands = False
+    for near in world.neighbours[:count]:
+        other = world.units[near.slot]
+        beside_one_who_stands |= stands(other)
+        if is_long_jostled(unit, kind) and _has_ended_same_walk(unit, other):
+            unit.journey = other.journey
+    unit.jostled += beside_one_who_stands
 
 
 @inner

@@ -130,13 +130,22 @@ def _check_make(world: State, unit: Row, command: Row, order: Row) -> Reason:
         left, top, right, bottom = footprint(order.x, order.y, kind.half_width, kind.half_height)
         if not cells_free(world, left, top, right, bottom, unit.owner):
             return Reason.SITE_BLOCKED
-    elif unit.queued >= MAX_TRAINING:
+    elif _in_training(world, unit) >= MAX_TRAINING:
         return Reason.QUEUE_FULL
     elif player.units + player.training >= world.constants[0].unit_limit:
         return Reason.UNIT_LIMIT_REACHED
     if clock.unit_count + clock.promised >= MAX_UNITS:
         return Reason.UNIT_LIMIT_REACHED
     return obstacle_to_making(world, unit.owner, order.type)
+
+
+@inline
+def _in_training(world: State, unit: Row) -> int:
+    count, row = 0, unit.order
+    while row:
+        count += world.orders[row].kind == Order.TRAIN
+        row = world.orders[row].next
+    return count
 
 
 @inline

@@ -22,6 +22,7 @@ from rtskit.sim.state import (
     State,
 )
 
+_BARRED_AFTER = 16  # times its patience: what stops it then is a unit that it may not pass
 _CALM_SECONDS = 3  # how long an attack-move walks on after finding its victim out of reach
 
 
@@ -47,7 +48,7 @@ def run_errands(world: State) -> None:
             unit.pace = order.pace
             head_for_point(unit, STRAIGHT, order.x, order.y)
         elif Order.MOVE <= order.kind <= Order.ATTACK_MOVE:
-            _walk(world, unit, order)
+            _walk(world, unit, kind, order)
 
 
 @inline
@@ -70,11 +71,12 @@ def _is_done(world: State, unit: Row, kind: Row, order: Row) -> bool:
 
 
 @inline
-def _walk(world: State, unit: Row, order: Row) -> None:
+def _walk(world: State, unit: Row, kind: Row, order: Row) -> None:
     if unit.goal_margin:
         unit.journey = UNPLANNED
-    if unit.journey == CUT_OFF and not unit.work:  # it waits, in case a way opens; say so once
-        unit.work = 1
+    barred = unit.journey == CUT_OFF or unit.stuck > _BARRED_AFTER * kind.patience
+    if barred and not unit.warned:  # it waits, in case a way opens
+        unit.warned = 1
         report(world, unit.owner, unit.id, order.kind, Reason.UNREACHABLE)
     head_for_point(unit, WALK, order.x, order.y)
 
@@ -121,8 +123,9 @@ def _engage(world: State, unit: Row, kind: Row, was_chasing: bool) -> None:
 @inner
 def _wander(world: State, unit: Row, kind: Row) -> None:
     key, tick = world.clock[0].key, world.clock[0].tick
-    if tick >= unit.work:
-        unit.work = tick + roll(key, tick, unit.id, WANDER_TIME, kind.min_wander, kind.max_wander)
+    if tick >= unit.turn_at:
+        ticks = roll(key, tick, unit.id, WANDER_TIME, kind.min_wander, kind.max_wander)
+        unit.turn_at, unit.origin_x, unit.origin_y = tick + ticks, unit.x, unit.y
         unit.gait, unit.pace, unit.journey = STRAIGHT, kind.speed, UNPLANNED
         unit.goal_x = unit.x + roll(key, tick, unit.id, HEADING_X, -FAR // 4, FAR // 4)
         unit.goal_y = unit.y + roll(key, tick, unit.id, HEADING_Y, -FAR // 4, FAR // 4)

@@ -6,7 +6,7 @@ from rtskit.sim.arithmetic import in_sight, squared_separation, within
 from rtskit.sim.index import NO_SLOT, slot_of
 from rtskit.sim.lifecycle import remove
 from rtskit.sim.queues import abandon_order, finish_order, leave_patch
-from rtskit.sim.routes import head_for_edge
+from rtskit.sim.routes import FAR, head_for_edge, walk_to
 from rtskit.sim.sight import remembers
 from rtskit.sim.state import CUT_OFF, TILE, UNPLANNED, WALK, Row, State
 
@@ -14,6 +14,7 @@ FULL_INCOME = 1000
 _NO_SITE = -1
 _WAIT_WITHIN = TILE  # of a patch that has no free place
 _SWAP_WITHIN = 2 * TILE  # from that patch, it takes a free one instead
+_ROUTE_SLACK = 8 * TILE  # more than a route between cells can undercut the straight gap by
 _CARRY_ON_WITHIN = 8 * TILE  # from a spent patch, it takes another
 
 
@@ -102,21 +103,21 @@ def _approach(world: State, unit: Row, site: Row) -> None:
 
 @inner
 def _nearest_depot(world: State, unit: Row) -> int:
-    best = _NO_SITE
+    best, best_walk = _NO_SITE, FAR
     for row in range(world.clock[0].site_count):
         site = world.sites[row]
         if site.owner != unit.owner or not world.accepts[site.type, unit.resource]:
             continue
         finished = remembers(site, unit.owner, site.id) and not site.unbuilt[unit.owner]
-        if finished and _is_nearer(world, unit, row, best):
-            best = row
+        if finished:
+            best, best_walk = _nearer(world, unit, row, best, best_walk)
     return best
 
 
 @inner
 def _switch_patch(world: State, unit: Row, order: Row, distance: int, needs_place: bool) -> bool:
     """Aim the order at the nearest other known patch of its resource, near the present one."""
-    resource, best = world.kinds[order.type].yields, _NO_SITE
+    resource, best, best_walk = world.kinds[order.type].yields, _NO_SITE, FAR
     for row in range(world.clock[0].site_count):
         site = world.sites[row]
         nearby = max(abs(site.x - order.x), abs(site.y - order.y)) <= distance
@@ -124,9 +125,9 @@ def _switch_patch(world: State, unit: Row, order: Row, distance: int, needs_plac
             continue
         known = remembers(site, unit.owner, site.id)
         usable = known and (not needs_place or _has_place(world, unit, site))
-        if usable and _is_nearer(world, unit, row, best):
-            best = row
-    if best == _NO_SITE:
+        if usable:
+            best, best_walk = _nearer(world, unit, row, best, best_walk)
+    if best_walk == FAR:
         return False
     site = world.sites[best]
     order.target, order.target_site, order.type = site.id, best, site.type
@@ -142,11 +143,14 @@ def _has_place(world: State, unit: Row, site: Row) -> bool:
     return world.units[slot].miners < world.kinds[site.type].gatherers
 
 
-@inline
-def _is_nearer(world: State, unit: Row, row: int, best: int) -> bool:
-    """Ties go by id, because the order of rows depends on what happens under fog."""
-    if best == _NO_SITE:
-        return True
-    site, rival = world.sites[row], world.sites[best]
-    lead = squared_separation(unit, rival) - squared_separation(unit, site)
-    return lead > 0 or (lead == 0 and site.id < rival.id)
+@inner
+def _nearer(world: State, unit: Row, row: int, best: int, best_walk: int) -> tuple[int, int]:
+    """Of two sites, the nearer by walking, and that walk."""
+    site = world.sites[row]
+    if squared_separation(unit, site) > (best_walk + _ROUTE_SLACK) ** 2:
+        return best, best_walk
+    walk = walk_to(world, unit, site)
+    if best == _NO_SITE or walk < best_walk:
+        return row, walk
+    # Ties go by id, because the order of rows depends on what happens under fog.
+    return (row if walk == best_walk and site.id < world.sites[best].id else best), best_walk

@@ -24,6 +24,7 @@ def fill_from(world: World, obs: Observation, assumed: np.ndarray | None) -> Non
     world._state.clock["tick"] = obs.tick
     world._state.players["alive"][: world.players] = obs.alive
     known = np.concatenate([obs.units, obs.enemies, obs.neutrals])
+    known = known[np.append(obs.alive, True)[known["owner"]]]  # the beaten leave only memories
     _place_known(world, known, obs.game.seat)
     _resume_orders(world, obs)
     for row in () if assumed is None else assumed:
@@ -36,6 +37,7 @@ def fill_from(world: World, obs: Observation, assumed: np.ndarray | None) -> Non
         players = world._state.players
         by_buildings = world._state.constants["defeat"][0] == NO_BUILDINGS
         players["unseen"] = players["buildings" if by_buildings else "units"] == 0
+        players["unseen"] |= assumed is None
         players["unseen"][obs.game.seat] = False
 
 
@@ -74,9 +76,12 @@ def _resume_orders(world: World, obs: Observation) -> None:
     names = {"unit": "id", "kind": "order", "type": "making", "x": "goal_x", "y": "goal_y"}
     for field in ("unit", "kind", "type", "x", "y", "target", "speed"):
         orders[field] = rows[names.get(field, field)]
-    world._state.stock[seat] = _PLENTY  # these have been paid for
+    # These were paid for, and had their prerequisites, when they were given.
+    world._state.stock[seat] = _PLENTY
+    world._state.owned[seat] += 1
     world.give(seat, orders)
     state = world._state
+    state.owned[seat] -= 1
     state.stock[seat], state.players["spent"], state.refusal_counts[seat] = obs.stock, 0, 0
     units = in_use(state, "units")
     units["work"][np.searchsorted(units["id"], busy["id"])] = busy["work"]

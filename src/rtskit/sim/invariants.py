@@ -58,6 +58,8 @@ def check_references(state: State, map: Map, players: int) -> None:
     for field in ("goal_half_width", "goal_half_height", "goal_margin"):
         _in_range(walkers[field], 32 * TILE, "goals have the size of a unit")
     kinds = state.kinds[units["type"]]
+    straight = units[units["gait"] == STRAIGHT]
+    _in_range(straight["pace"], TILE, "no step is longer than a tile")
     _in_range(units["gait"], STRAIGHT + 1, "gaits exist")
     _law((walkers["gait"][walkers["owner"] == NOBODY] == STAND).all(), "neutrals follow no route")
     _law((units["gait"][kinds["speed"] == 0] == STAND).all(), "only what has speed moves")

@@ -58,9 +58,21 @@ def _set_heading(world: State, unit: Row, kind: Row) -> int:
     """Set the step that the unit would take in the open, and give the distance to its aim."""
     if unit.gait == STRAIGHT:
         unit.stuck = 0
-        return _head_along(unit, unit.goal_x - unit.x, unit.goal_y - unit.y, unit.pace)
+        return _head_down_line(unit)
     x, y = next_aim(world, unit, kind)
     return _head_along(unit, x - unit.x, y - unit.y, kind.speed)
+
+
+@inline
+def _head_down_line(unit: Row) -> int:
+    """Each step is measured from the line's origin, so that rounding never adds up to a drift."""
+    dx, dy = unit.goal_x - unit.origin_x, unit.goal_y - unit.origin_y
+    total = max(length(dx, dy), 1)
+    done = ((unit.x - unit.origin_x) * dx + (unit.y - unit.origin_y) * dy + total // 2) // total
+    along = min(done + unit.pace, total)
+    unit.heading_x = unit.origin_x + (dx * along + total // 2) // total - unit.x
+    unit.heading_y = unit.origin_y + (dy * along + total // 2) // total - unit.y
+    return total - done
 
 
 @inner

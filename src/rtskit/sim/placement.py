@@ -38,11 +38,12 @@ def let_units_out(world: State) -> None:
             if host != NO_SLOT and world.units[host].unbuilt:
                 continue
             unit.host = 0
-        if unit.stuck % _RETRY_TICKS == 0 and _find_room(world, unit):
-            unit.presence, unit.stuck, unit.work = ON_MAP, 0, 0
+        if unit.waited % _RETRY_TICKS == 0 and _find_room(world, unit):
+            unit.presence, unit.waited, unit.work = ON_MAP, 0, 0
+            unit.origin_x, unit.origin_y = unit.x, unit.y
             add_to_index(world, slot)
         else:
-            unit.stuck += 1
+            unit.waited += 1
 
 
 @inline

@@ -107,7 +107,8 @@ def leave_patch(world: State, unit: Row) -> None:
 @inline
 def _start_afresh(world: State, unit: Row) -> None:
     leave_patch(world, unit)
-    unit.work = unit.depot = unit.calm_until = 0
+    unit.work = unit.warned = unit.jostled = unit.depot = unit.calm_until = 0
+    unit.origin_x, unit.origin_y = unit.x, unit.y
     kind = world.orders[unit.order].kind
     # A unit that stays where it arrived keeps saying so, for those who follow it there.
     if kind != Order.IDLE and kind != Order.HOLD:

@@ -127,6 +127,21 @@ def _plan(world: State, unit: Row, kind: Row) -> None:
         unit.journey = ARRIVED if not unit.goal_margin and (here or in_a_wall) else CUT_OFF
 
 
+@inner
+def walk_to(world: State, unit: Row, site: Row) -> int:
+    """About how far the unit must walk to a fixed object, or FAR if it knows no way."""
+    kind, corners = world.kinds[unit.type], world.corners
+    left, top, right, bottom = _cells_under(kind, site.x, site.y, site.half_width, site.half_height)
+    layer = layer_of(world, unit.owner, kind.span_index)
+    column, row, total = _cell(kind, unit.x), _cell(kind, unit.y), 0
+    count = route(world.board, world.search, layer, column, row, left, top, right, bottom, corners)
+    for corner in corners[:count]:
+        total += length((corner[0] - column) * TILE, (corner[1] - row) * TILE)
+        column, row = corner[0], corner[1]
+    short_by = max(left - column, column - right, top - row, row - bottom)
+    return total if short_by <= 1 or count > len(corners) else FAR
+
+
 @inline
 def _needs_centring(world: State, unit: Row, kind: Row, layer: int, column: int, row: int) -> bool:
     """In the best cell, the goal may yet come into view from its middle."""
@@ -139,9 +154,15 @@ def _goal_cells(unit: Row, kind: Row) -> tuple[int, int, int, int]:
     if not unit.goal_half_width:
         column, row = _cell(kind, unit.goal_x), _cell(kind, unit.goal_y)
         return column, row, column, row
-    left, top, right, bottom = footprint(
-        unit.goal_x, unit.goal_y, unit.goal_half_width, unit.goal_half_height
-    )
+    return _cells_under(kind, unit.goal_x, unit.goal_y, unit.goal_half_width, unit.goal_half_height)
+
+
+@inline
+def _cells_under(
+    kind: Row, x: int, y: int, half_width: int, half_height: int
+) -> tuple[int, int, int, int]:
+    """The cells in which a unit of this kind would overlap a rectangle."""
+    left, top, right, bottom = footprint(x, y, half_width, half_height)
     return max(left - kind.span + 1, 0), max(top - kind.span + 1, 0), right, bottom
 
 

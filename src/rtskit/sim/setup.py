@@ -60,7 +60,9 @@ def pack(world: World, unit: np.ndarray, at: Point, count: int) -> None:
     """Place `count` like `unit`, as near to a point as there is room on the ground around it."""
     if not (0 <= at[0] < world.map.width and 0 <= at[1] < world.map.height):
         raise InputError(f"({at[0]:g}, {at[1]:g}) is off the map")
-    if not 0 <= count <= MAX_UNITS - world.unit_count:
+    if count < 0:
+        raise InputError(f"a count is 0 or more, not {count}")
+    if count > MAX_UNITS - world.unit_count:
         raise InputError(f"{count:,} more units are past the limit of {MAX_UNITS:,}")
     kind = world.rules.types[unit["type"][0]]
     spacing = TILE if kind["fixed"] else int(fixed_point(kind["radius"])) * 9 // 4

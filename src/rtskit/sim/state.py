@@ -40,7 +40,10 @@ BODY = _record(
     "site "  # a fixed object's row in `sites`
     "host "  # the id of the building that it is inside and raising
     "order last_order queued "  # rows in `orders`, and the length of that list
-    "work "  # ticks spent on training or on a piece; for a wanderer, when it next turns
+    "work "  # ticks spent on training or on a piece
+    "warned "  # its player has been told that this order is held up
+    "turn_at "  # the tick at which a wanderer next picks a heading
+    "waited "  # ticks spent inside, for room to come out
     "ready "  # the tick of its next possible shot
     "victim victim_slot focus focus_slot "  # ids, each with the slot where it was last found
     "calm_until "  # an attack-move chases nothing before this tick
@@ -50,8 +53,10 @@ BODY = _record(
     "gait pace journey "
     "goal_x goal_y goal_half_width goal_half_height goal_margin "  # it walks up to this shape
     "planned_x planned_y planned_layout route_length waypoint waypoint_count "
+    "origin_x origin_y "  # where its order began
     "heading_x heading_y "
     "closest stuck "  # its nearest approach to the next waypoint, and the ticks since
+    "jostled "  # all the ticks of this order spent stuck beside a unit that stands
     "turn "  # how far it is steering aside, in notches to the right
     "squeezing",  # it may overlap friends
     waypoints=MAX_WAYPOINTS,  # cells, as y * width + x

@@ -9,7 +9,7 @@ import numpy as np
 
 from rtskit.kernels import inline, inner
 from rtskit.model.orders import Order
-from rtskit.sim.arithmetic import scaled
+from rtskit.sim.arithmetic import clamp, scaled
 from rtskit.sim.index import NO_SLOT, cells_around
 from rtskit.sim.obstacles import clear_of_walls
 from rtskit.sim.state import (
@@ -19,6 +19,7 @@ from rtskit.sim.state import (
     ON_MAP,
     REALLY_BLOCKED,
     STAND,
+    TILE,
     TILE_BITS,
     Row,
     State,
@@ -36,6 +37,7 @@ _QUEUE_NOTCHES = 3
 _SLIDE_NOTCHES = 4
 _EDGE_NOTCHES = 11
 _RETURN_NOTCHES = 2  # how fast it turns back; any faster and it would swing to and fro in a pocket
+_JOSTLED_ENOUGH = 6  # times its patience; then it squeezes for the rest of its order
 _LAST_RESORT = 8  # after so many times its patience, it passes even friends ahead of it
 
 
@@ -75,6 +77,11 @@ def stands(unit: Row) -> bool:
 
 
 @inline
+def is_long_jostled(unit: Row, kind: Row) -> bool:
+    return unit.jostled > _JOSTLED_ENOUGH * kind.patience
+
+
+@inline
 def relax_neighbours(world: State, unit: Row, kind: Row, count: int) -> None:
     """Start or stop squeezing, and lower the distances that the unit must keep to match."""
     overlaps = False
@@ -82,7 +89,7 @@ def relax_neighbours(world: State, unit: Row, kind: Row, count: int) -> None:
         apart = near.dx * near.dx + near.dy * near.dy
         if apart < near.keep:
             overlaps, near.keep = True, apart  # moving apart is always allowed
-    jammed = not stands(unit) and unit.stuck >= kind.patience
+    jammed = not stands(unit) and (unit.stuck >= kind.patience or is_long_jostled(unit, kind))
     if jammed and not unit.squeezing:
         unit.turn = 0
     unit.squeezing = jammed or (overlaps and unit.squeezing != 0)
@@ -167,7 +174,10 @@ def _step_aside(world: State, unit: Row, count: int, blocker: int) -> None:
             )
     elif blocker == WALL:  # its route clears the walls, so it has only a corner to slide round
         unit.turn = 0
-        _turn_either_way(world, unit, count, _SLIDE_NOTCHES)
+        kind = world.kinds[unit.type]
+        snug = kind.span * TILE - 2 * unit.radius < kind.speed
+        if not (snug and _line_up(world, unit, kind, count)):
+            _turn_either_way(world, unit, count, _SLIDE_NOTCHES)
     elif unit.turn == 0:
         unit.turn = _turn_either_way(world, unit, count, _EDGE_NOTCHES)
     else:
@@ -177,6 +187,24 @@ def _step_aside(world: State, unit: Row, count: int, blocker: int) -> None:
                 unit.turn = side * notches
                 return
         unit.turn = -side  # a dead end: try the other way round
+
+
+@inner
+def _line_up(world: State, unit: Row, kind: Row, count: int) -> bool:
+    """Step along the lines through the middles of cells: a turned step would miss a snug gap."""
+    along_x = abs(unit.heading_x) >= abs(unit.heading_y)
+    for attempt in range(3):  # on along the main axis; onto the nearest line; on along the other
+        on_x = along_x == (attempt == 0)
+        position, heading = (unit.x, unit.heading_x) if on_x else (unit.y, unit.heading_y)
+        past_line = (position - kind.span * TILE // 2) % TILE
+        if attempt == 1:
+            step = -past_line if past_line < TILE // 2 else TILE - past_line
+        else:
+            step = TILE - past_line if heading > 0 else -(past_line or TILE) * (heading < 0)
+        step = clamp(step, -kind.speed, kind.speed)
+        if step and try_step(world, unit, count, step * on_x, step * (not on_x), True) == FREE:
+            return True
+    return False
 
 
 @inner

@@ -16,6 +16,7 @@ from rtskit.sim.steering import NEIGHBOUR
 
 _DEFEATS = {"never": layout.NEVER, "no_buildings": layout.NO_BUILDINGS, "no_units": layout.NO_UNITS}
 _MAX_CORNERS = 64
+_TOUCHING = 10  # units stop just short of each other, and a range of 0 must reach that far
 
 
 def fixed_point(tiles: Any) -> Any:
@@ -65,6 +66,7 @@ def _kinds(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
     for kind, unit in zip(kinds, rules.spec.units.values(), strict=True):
         if unit.wanders:
             kind["min_wander"], kind["max_wander"] = map(rules.ticks, unit.wanders)
+    kinds["range"] = np.maximum(kinds["range"], _TOUCHING)
     walks = kinds["speed"] > 0
     kinds["span"] = np.where(walks, -(-2 * kinds["radius"] // TILE), 1)
     spans, kinds["span_index"] = np.unique(kinds["span"], return_inverse=True)

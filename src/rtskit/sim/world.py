@@ -12,6 +12,7 @@ from rtskit.model import Game, InputError, Map, Observation, Order, Orders, Reas
 from rtskit.model.files import PathLike
 from rtskit.model.map import Point
 from rtskit.model.orders import ORDER
+from rtskit.model.rules_file import load_rules
 from rtskit.model.ruleset import STATS
 from rtskit.sim import guess, invariants, saves, setup, storage
 from rtskit.sim.commands import give_orders, new_draft
@@ -49,7 +50,7 @@ class World:
 
     def __init__(
         self,
-        rules: Rules,
+        rules: Rules | PathLike,
         map: Map,
         players: int | None = None,
         seed: int = 0,
@@ -59,6 +60,7 @@ class World:
         income: Mapping[int, float] | None = None,
         populate: bool = True,
     ) -> None:
+        rules = load_rules(rules)
         game = rules.spec.game
         self.rules, self.map = rules, map
         self.players = game.players if players is None else operator.index(players)
@@ -72,7 +74,7 @@ class World:
             raise InputError(f"a game lasts 1 to {MAX_TICKS:,} ticks, not {self.tick_limit}")
         self.omniscient = tuple(sorted({self._checked(seat) for seat in omniscient}))
         self._key = self._derived_seed("world")
-        self._games = [self._game_for(seat) for seat in range(self.players)]
+        self._games: dict[int, Game] = {}
         self._economy = True if rules.makes.any() or rules.gathers.any() else None
         self._state = self._starting_state(income or {})
         if populate:
@@ -87,8 +89,8 @@ class World:
         """A world to look ahead in, made from one player's knowledge alone.
 
         `assumed` holds UNIT rows (type, owner, x, y and, unless 0, hp) for units that it infers.
-        The player's units carry on with their present orders, and all others are idle and poor. A
-        player of whom nothing decisive is known stays alive.
+        The player's units carry on with their present orders, and all others are idle and poor.
+        Under fog a rival may have more than is known, so only with `assumed` can it be beaten.
         """
         game = obs.game
         omniscient = [game.seat] if game.omniscient else []
@@ -108,7 +110,10 @@ class World:
 
     def game(self, seat: int) -> Game:
         """What a seat's bot is told at the start."""
-        return self._games[self._checked(seat)]
+        seat = self._checked(seat)
+        if seat not in self._games:
+            self._games[seat] = self._game_for(seat)
+        return self._games[seat]
 
     def observe(self, seat: int) -> Observation:
         """What a seat knows now."""
@@ -117,7 +122,7 @@ class World:
         count = state.refusal_counts[seat]
         refused = tuple(_refusal(*row) for row in state.refusals[seat, :count].tolist() if count)
         groups = view(state, seat)
-        return Observation(self._games[seat], self.tick, stock, *groups, self.alive, refused)
+        return Observation(self.game(seat), self.tick, stock, *groups, self.alive, refused)
 
     def give(self, seat: int, orders: Orders | np.ndarray) -> tuple[Refusal, ...]:
         """Give a seat's orders, or ORDER rows, and return those that are refused.
@@ -280,7 +285,8 @@ class World:
 
     def _game_for(self, seat: int) -> Game:
         seed, sees_all = self._derived_seed(f"bot {seat}") % 2**32, seat in self.omniscient
-        return Game(self.rules, self.map, seat, self.players, self.tick_limit, seed, sees_all)
+        rules = Rules(copy.deepcopy(self.rules.spec))  # a bot may write to its tables
+        return Game(rules, self.map, seat, self.players, self.tick_limit, seed, sees_all)
 
     def _starting_state(self, income: Mapping[int, float]) -> State:
         state = blank_state(self.rules, self.map, self.players)
