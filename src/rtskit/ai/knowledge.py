@@ -13,6 +13,13 @@ from rtskit.ai.spatial.groups import Group, find_groups
 from rtskit.ai.spatial.memory import NEVER, EnemyMemory, Explored
 from rtskit.ai.spatial.survey import Survey
 
+THREAT_TILES = 10.0  # from a building, within which an enemy must be driven off
+
+
+def threatens(foe: Group, now: Situation) -> bool:
+    gap = distances(now.buildings, foe.centre).min(initial=math.inf) - foe.radius
+    return bool(gap <= THREAT_TILES)
+
 
 class Knowledge:
     def __init__(self, now: Situation, settings: PartSettings) -> None:
@@ -25,6 +32,7 @@ class Knowledge:
         self.strength = Strength(self.rules, settings.range_worth)
         self.home: Point = place(now.units[0])
         self.foes: list[Group] = []  # armed enemies whose place is known, weighted by strength
+        self.intruders = 0.0  # the strength of the foes that are at the player's buildings
         self._weigh(now)
 
     def glance(self, now: Situation) -> None:
@@ -43,6 +51,12 @@ class Knowledge:
         self.explored.update(now)
         self.enemies.forget_the_defeated(now.obs.alive)
         self._weigh(now)
+        self.intruders = sum(foe.weight for foe in self.foes if threatens(foe, now))
+
+    @property
+    def raided(self) -> bool:
+        """Whether more than a stray scout is at the buildings."""
+        return self.intruders > self._scouting_party
 
     def unvisited_bases(self, now: Situation) -> list[Point]:
         """The starting bases of living enemies that have never been in sight."""
@@ -73,6 +87,8 @@ class Knowledge:
         self.own_worth = self.strength.against(self.enemy_mix)
         self.enemy_worth = self.strength.against(now.counts * roles.soldier + prior)
         self.enemy_worth[roles.worker] *= self.settings.worker_worth
+        workers = self.enemy_worth * np.sqrt(self.strength.hp) * roles.worker
+        self._scouting_party = 2 * float(workers.max())
         self.own_army = float(strengths(now.soldiers, self.own_worth).sum())
         soldiers = of_role(self.enemies.units, roles.soldier)
         self.enemy_army = float(strengths(soldiers, self.enemy_worth).sum())

@@ -24,6 +24,7 @@ class PartSettings(Settings, frozen=True):
     crowding: Annotated[
         float, Meta(ge=0, le=1, description="Share by which each worker slows others at its patch")
     ] = 0.04
+    feed: float = 0.5
     depot_gap: Annotated[
         int, Meta(ge=1, le=5, description="Tiles left between a new depot and its patches")
     ] = 2
@@ -32,8 +33,8 @@ class PartSettings(Settings, frozen=True):
     ] = 0.35
 
     range_worth: Annotated[
-        float, Meta(ge=0, le=1, description="Strength that a tile of weapon range adds, as a share")
-    ] = 0.2
+        float, Meta(ge=0, le=1, description="Share of strength added for weapon range squared")
+    ] = 0.05
     worker_worth: Annotated[
         float, Meta(ge=0, le=1, description="Share of enemy workers expected to join a fight")
     ] = 0.4

@@ -53,8 +53,8 @@ class Player:
         if thinking and not self.drafted:
             if self.plan.scout:
                 self.scout.act(now, orders)
+            self.gathering.act(now, orders)  # first, as a builder's later order replaces this one
             self.production.act(now, self.plan, self.gathering.income, orders)
-            self.gathering.act(now, orders)
         fighting = self._command_soldiers(now, manoeuvring, orders)
         orders.wait = min(self.think_at - now.tick, self.reaction_ticks if fighting else 10**9)
         return orders

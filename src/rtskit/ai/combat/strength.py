@@ -1,7 +1,8 @@
 """The strength of armies, from the rules' tables.
 
 By Lanchester's square law a unit is worth √(hit points × damage per tick), and the side with the
-larger sum wins. The law knows nothing of range, so each tile of it adds a fixed share.
+larger sum wins. The law knows nothing of range, so a share is added for its square: the number
+of units in a crowd that can bring their fire to bear grows with the area that a weapon covers.
 """
 
 import numpy as np
@@ -18,7 +19,7 @@ class Strength:
     4.0
     """
 
-    def __init__(self, rules: Rules, range_worth: float = 0.2) -> None:
+    def __init__(self, rules: Rules, range_worth: float = 0.05) -> None:
         types = rules.types
         self.hp = types["hp"].astype(float)
         roll = (types["min_damage"] + types["max_damage"]) / 2
@@ -26,7 +27,7 @@ class Strength:
         self.hit = np.maximum(roll[:, None] - types["armour"], 1) * types["armed"][:, None]
         shots = np.ceil(np.maximum(self.hp, 1) / np.maximum(self.hit, 1))
         per_shot = np.maximum(self.hp, 1) / shots * types["armed"][:, None]  # overkill is wasted
-        reach = 1 + range_worth * types["range"]
+        reach = 1 + range_worth * types["range"] ** 2
         self._power = per_shot * (reach**2 / np.maximum(types["cooldown"], 1))[:, None]
 
     def against(self, mix: np.ndarray) -> np.ndarray:

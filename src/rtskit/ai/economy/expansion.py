@@ -16,25 +16,23 @@ class Expansion:
     def __init__(self, known: Knowledge) -> None:
         self.known = known
         self.served = [False] * len(known.survey.clusters)  # has a depot, or one on the way
+        self.bases = 0  # how many will last a while yet
         self.retry_at = [0] * len(known.survey.clusters)
 
     def update(self, now: Situation) -> None:
         survey, builders = self.known.survey, now.builders
-        served = survey.near(now.depots["x"], now.depots["y"])
+        x, y = now.depots["x"], now.depots["y"]
         if len(builders):
             founders = pick(builders, self.known.roles.depot.take(builders["making"]))
-            served |= survey.near(founders["goal_x"], founders["goal_y"])
-        self.served = served.tolist()
+            x, y = np.append(x, founders["goal_x"]), np.append(y, founders["goal_y"])
+        self.served = survey.near(x, y).tolist()
+        # One depot may serve several clusters, and is still one base.
+        self.bases = min(len(x), sum(map(self._lasts, self.clusters)))
 
     @property
     def clusters(self) -> list[Cluster]:
         """Those that are served."""
         return [c for c, on in zip(self.known.survey.clusters, self.served, strict=True) if on]
-
-    @property
-    def bases(self) -> int:
-        """How many served clusters will last a while yet."""
-        return sum(map(self._lasts, self.clusters))
 
     def candidates(self, now: Situation) -> list[int]:
         """The clusters that are worth a base, and safe as far as is known."""

@@ -54,19 +54,19 @@ class Production:
         soldiers = self._rank_soldiers(budget)
         if not self.expansion.bases:
             self._add_base(budget)
-        if not plan.army_first:
-            self._train_workers(budget, plan)
+        army_first = plan.army_first or self.known.raided
+        if army_first:
+            self._train_soldiers(budget, soldiers)
+        self._train_workers(budget, plan)
         if self._count(budget, self._producer_types) < plan.producers:
             self._add_producer(budget, soldiers)
-        if not plan.army_first and 0 < self.expansion.bases < plan.bases:
+        if not army_first and 0 < self.expansion.bases < plan.bases:
             self._add_base(budget)
-        for soldier in soldiers:
-            self._train(budget, soldier, budget.room)
-        if plan.army_first:
-            self._train_workers(budget, plan)
+        self._train_soldiers(budget, soldiers[:1])
         if self._can_feed_another_producer(budget, plan, soldiers):
             self._add_producer(budget, soldiers)
-        if plan.army_first and 0 < self.expansion.bases < plan.bases:
+        self._train_soldiers(budget, soldiers[1:])
+        if army_first and 0 < self.expansion.bases < plan.bases:
             self._add_base(budget)
 
     def _budget(self, now: Situation, income: float, orders: Orders) -> Budget:
@@ -98,6 +98,10 @@ class Production:
             worth = worth / (self.roles.value + 1)
         return sorted(types.tolist(), key=lambda type: -worth[type])
 
+    def _train_soldiers(self, budget: Budget, soldiers: list[int]) -> None:
+        for soldier in soldiers:
+            self._train(budget, soldier, budget.room)
+
     def _workers_wanted(self, budget: Budget, plan: Plan) -> int:
         if not len(budget.now.patches):
             return 0
@@ -116,12 +120,12 @@ class Production:
     def _can_feed_another_producer(self, budget: Budget, plan: Plan, soldiers: list[int]) -> bool:
         if not soldiers or budget.room <= 0 or min(budget.stock, default=0) < 0:
             return False
-        trained = soldiers + self._worker_types * (self._workers_wanted(budget, plan) > 0)
+        trained = soldiers[:1] + self._worker_types * (self._workers_wanted(budget, plan) > 0)
         spending = (self.roles.makes[:, trained] * self._spending[trained]).max(axis=1)
         means = budget.income + sum(budget.stock) / self.rules.ticks(BANK_SECONDS)
         if not self._count(budget, self._producer_types):
             return True
-        return bool(means > spending @ budget.counts + self._spending[soldiers[0]] / 2)
+        return bool(means > spending @ budget.counts + self._spending[soldiers[0]] * self.known.settings.feed)
 
     def _add_producer(self, budget: Budget, soldiers: list[int]) -> None:
         """Build towards the best soldier whose buildings have room."""
@@ -160,9 +164,11 @@ class Production:
             return
         ids = []
         for maker in makers[: max(0, min(most, budget.room))]:
-            if not self._affords(budget, type):
+            affordable = self._affords(budget, type)
+            if affordable or budget.income:  # saving up, lest cheaper things starve this one
+                self._pay(budget, type)
+            if not affordable:
                 break
-            self._pay(budget, type)
             budget.makers.remove(maker)
             ids.append(maker[0])
         if ids:

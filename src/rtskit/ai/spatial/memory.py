@@ -22,6 +22,8 @@ class EnemyMemory:
         self.units: np.ndarray = np.zeros(0, UNIT)  # as last seen, sorted by id
         self.seen_at: np.ndarray = np.zeros(0, np.int64)
         self.placed = np.zeros(0, bool)  # whether it may still be where it was seen
+        self._reach = roles.range + 2 * roles.extent * roles.soldier
+        self._under_fire = np.zeros(0, bool)  # whether it was within a weapon's reach
         self.sightings = np.zeros(len(roles.fixed), np.int64)  # newly met so far, by type
 
     def update(self, now: Situation) -> None:
@@ -29,15 +31,20 @@ class EnemyMemory:
         if not len(seen) and not len(old):
             return
         _drift(old, self.seen_at, now.tick)
-        watchers = pick(now.units, ~now.units["inside"])
-        watcher, _ = Buckets(watchers, self.shape).nearest(old, self.roles.sight, 0.0)
+        watchers = Buckets(pick(now.units, ~now.units["inside"]), self.shape)
+        _, gap = watchers.nearest(old, self.roles.sight, 0.0)
+        # One that vanishes from a watched place is dead, unless it could have walked out of sight
+        # and nobody was shooting at it.
+        walk = self.roles.speed.take(old["type"]) * (now.tick - self.seen_at)
+        dead = old["visible"] & (gap <= 0) & ((gap + walk <= 0) | self._under_fire)
         room = len(old) + len(seen)
         merged = np.empty(room, UNIT), np.empty(room, np.int64), np.empty(room, bool)
         times = now.tick, self.lifetime, self.place_time
         count = _merge(
-            old, self.seen_at, self.placed, watcher, seen, *times, *merged, self.sightings
+            old, self.seen_at, self.placed & (gap > 0), dead, seen, *times, *merged, self.sightings
         )
         self.units, self.seen_at, self.placed = (array[:count] for array in merged)
+        self._under_fire = watchers.nearest(self.units, self._reach, 0.0)[1] <= 0
 
     def forget_the_defeated(self, alive: tuple[bool, ...]) -> None:
         if not all(alive):
@@ -74,7 +81,7 @@ def _merge(
     old: np.ndarray,
     old_seen_at: np.ndarray,
     old_placed: np.ndarray,
-    watcher: np.ndarray,
+    dead: np.ndarray,
     seen: np.ndarray,
     tick: int,
     lifetime: int,
@@ -95,12 +102,11 @@ def _merge(
             count += 1
             j += 1
             continue
-        age, watched = tick - old_seen_at[i], watcher[i] >= 0
-        died = old[i].visible and watched  # it vanished without leaving sight
-        if not died and age < lifetime:
+        age = tick - old_seen_at[i]
+        if not dead[i] and age < lifetime:
             units[count], seen_at[count] = old[i], old_seen_at[i]
             units[count].visible = False
-            placed[count] = old_placed[i] and not watched and age < place_time
+            placed[count] = old_placed[i] and age < place_time
             count += 1
         i += 1
     return count

@@ -24,9 +24,7 @@ class Survey:
 
     def __init__(self, ground: Ground, patches: np.ndarray) -> None:
         self.ground = ground
-        groups, self._labels = find_groups(
-            patches, patches["amount"].astype(float), ground.shape, 2
-        )
+        groups, self._labels = find_groups(patches, patches["amount"].astype(float), ground.shape)
         self._ids = patches["id"].copy()
         self.clusters = []
         for group in groups:

@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rtskit.ai.combat.strength import strengths
-from rtskit.ai.knowledge import Knowledge
-from rtskit.ai.situation import ATTACK_MOVE, IDLE, MOVE, Point, Situation, distances, pick
+from rtskit.ai.knowledge import THREAT_TILES, Knowledge, threatens
+from rtskit.ai.situation import ATTACK_MOVE, IDLE, MOVE, Point, Situation, pick
 from rtskit.ai.spatial.groups import Group, find_groups
 from rtskit.ai.tactics.scouting import Hunt
 from rtskit.ai.tactics.targets import Target, choose_target, rally_point
@@ -20,7 +20,6 @@ from rtskit.kernels import kernel
 from rtskit.model import Orders
 
 CONTACT_TILES = 7.0  # between groups that will be in the same fight; it fades over as much again
-THREAT_TILES = 10.0  # from a building, within which an enemy must be driven off
 DEFENCE_ODDS = 2.0
 STRIDE = 10  # tiles between the points at which a marching squad closes up
 REVIEW_SECONDS = 10  # between choices of target and rally point
@@ -140,8 +139,8 @@ class Army:
     ) -> dict[int, Task]:
         """Send the nearest squads to each threat, the worst first, until enough are on the way."""
         tasks: dict[int, Task] = {}
-        for foe in sorted(foes, key=lambda foe: -foe.weight) if len(now.buildings) else ():
-            if distances(now.buildings, foe.centre).min() > THREAT_TILES + foe.radius:
+        for foe in sorted(foes, key=lambda foe: -foe.weight):
+            if not threatens(foe, now):
                 continue
             sent = 0.0
             for squad in sorted(squads, key=foe.gap):

@@ -10,7 +10,7 @@ from rtskit.ai.spatial.groups import Group
 
 GUARD_TILES = 10.0  # within which enemies are taken to defend a target
 DETOUR_TILES = 40.0  # worth walking to avoid defenders as strong as the attackers
-RALLY_STEPS = 5
+RALLY_STEPS = 7
 
 
 class Target(NamedTuple):
@@ -48,12 +48,13 @@ def choose_target(now: Situation, known: Knowledge, squad: Group, reach: float) 
 
 
 def rally_point(now: Situation, known: Knowledge) -> Point:
-    """Just in front of the base that is nearest to the enemy."""
-    enemy = known.enemy_direction(now)
-    bases = now.depots if len(now.depots) else now.buildings
-    base = place(bases[distances(bases, enemy).argmin()]) if len(bases) else known.home
-    route = known.ground.route(base, enemy)
+    """In front of the middle of the buildings, from where any of them is soon reached."""
+    buildings = now.buildings
+    middle = (buildings["x"].mean(), buildings["y"].mean()) if len(buildings) else known.home
+    if known.ground.island(middle) != known.ground.island(known.home):
+        middle = known.home
+    route = known.ground.route(middle, known.enemy_direction(now))
     if not len(route):
-        return base
+        return known.home
     x, y = route[min(RALLY_STEPS, len(route) // 3)].tolist()
     return x, y
