@@ -32,7 +32,7 @@ class Knowledge:
         self.strength = Strength(self.rules, settings.range_worth)
         self.home: Point = place(now.units[0])
         self.foes: list[Group] = []  # armed enemies whose place is known, weighted by strength
-        self.intruders = 0.0  # the strength of the foes that are at the player's buildings
+        self.raided = False  # whether an enemy force is at the player's buildings
         self._weigh(now)
 
     def glance(self, now: Situation) -> None:
@@ -51,12 +51,11 @@ class Knowledge:
         self.explored.update(now)
         self.enemies.forget_the_defeated(now.obs.alive)
         self._weigh(now)
-        self.intruders = sum(foe.weight for foe in self.foes if threatens(foe, now))
+        self.raided = self.is_a_force(sum(foe.weight for foe in self.foes if threatens(foe, now)))
 
-    @property
-    def raided(self) -> bool:
-        """Whether more than a stray scout is at the buildings."""
-        return self.intruders > self._scouting_party
+    def is_a_force(self, strength: float) -> bool:
+        """Whether enemies of this strength are more than a stray scout."""
+        return strength > self._scouting_party
 
     def unvisited_bases(self, now: Situation) -> list[Point]:
         """The starting bases of living enemies that have never been in sight."""

@@ -24,7 +24,6 @@ class PartSettings(Settings, frozen=True):
     crowding: Annotated[
         float, Meta(ge=0, le=1, description="Share by which each worker slows others at its patch")
     ] = 0.04
-    feed: float = 0.5
     depot_gap: Annotated[
         int, Meta(ge=1, le=5, description="Tiles left between a new depot and its patches")
     ] = 2

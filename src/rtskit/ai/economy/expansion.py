@@ -10,6 +10,7 @@ from rtskit.ai.spatial.ground import nearest_tile
 from rtskit.ai.spatial.survey import BASE_REACH, Cluster
 
 RETRY_SECONDS = 40  # before a cluster is tried again, as when its builder never arrived
+PATCH_TILES = 4.0  # of walking that one more patch at a base is worth
 
 
 class Expansion:
@@ -52,16 +53,16 @@ class Expansion:
         return [index for index in open_ if not unsafe[index]]
 
     def choose(self, now: Situation, candidates: list[int]) -> Cluster | None:
-        """The candidate nearest to home and furthest from the enemy. It counts as tried."""
+        """A large candidate, near to home and far from the enemy. It counts as tried."""
         known, ground = self.known, self.known.ground
         own = now.depots if len(now.depots) else now.units[:1]
         walks = ground.walks_from([ground.box(row) for row in own])
         enemy = known.enemy_direction(now)
         costs = []
         for index in candidates:
-            box = known.survey.clusters[index].box
+            box, patches = known.survey.clusters[index].box, known.survey.clusters[index].patches
             walk, _ = nearest_tile(walks, box.grown(1))
-            costs.append((walk - 0.5 * math.dist(box.centre, enemy), index))
+            costs.append((walk - 0.5 * math.dist(box.centre, enemy) - PATCH_TILES * patches, index))
         cost, index = min(costs)
         self.retry_at[index] = now.tick + known.rules.ticks(RETRY_SECONDS)
         return known.survey.clusters[index] if cost < math.inf else None

@@ -16,6 +16,7 @@ from rtskit.kernels import inner, kernel
 from rtskit.model import Order, Reason
 
 SHUN_SECONDS = 60  # for which a site that was refused is not tried again
+SHELTER = 0.5  # tiles of walking that a tile further from the enemy is worth
 
 
 class Placement:
@@ -32,7 +33,7 @@ class Placement:
                 self.shunned.append((self.sites.pop(unit), until))
 
     def near_home(self, now: Situation, type: int, home: Point) -> Box | None:
-        """The site with the shortest walk from a point that is clear of all mining."""
+        """A site near a point, on its side away from the enemy, and clear of all mining."""
         ground = self.known.ground
         free, allowed = self._room(now)
         for cluster in self.known.survey.clusters:
@@ -40,7 +41,9 @@ class Placement:
                 allowed[self._mining_area(now, cluster).cells] = False
         start = [box for box in ground.boxes.values() if box.centre == home]
         walks = ground.walks_from(start or [Box.around(home, (1, 1))])
-        return self._best(type, free, allowed, walks)
+        y, x = np.indices(ground.shape, sparse=True)
+        enemy_x, enemy_y = self.known.enemy_direction(now)
+        return self._best(type, free, allowed, walks - SHELTER * np.hypot(x - enemy_x, y - enemy_y))
 
     def for_depot(self, now: Situation, type: int, cluster: Cluster) -> Box | None:
         """The site with the shortest walks to a cluster's patches."""

@@ -14,6 +14,7 @@ from rtskit.model import Orders
 
 BANK_SECONDS = 60  # over which producers should be able to spend what is in stock
 NO_ROOM_SECONDS = 30  # before a site is sought again for a building that found none
+CORE_WORKERS = 28  # that come before more producers, even when the army is first
 WORKER_SHARE = 0.45  # of the unit limit, at most
 
 
@@ -56,7 +57,11 @@ class Production:
             self._add_base(budget)
         army_first = plan.army_first or self.known.raided
         if army_first:
-            self._train_soldiers(budget, soldiers)
+            has_best = bool(soldiers) and self._unlocked(budget, soldiers[0])
+            self._train_soldiers(budget, soldiers[:1] if has_best else soldiers)
+            enough_workers = len(now.workers) >= CORE_WORKERS
+            if enough_workers and self._can_feed_another_producer(budget, plan, soldiers):
+                self._add_producer(budget, soldiers)
         self._train_workers(budget, plan)
         if self._count(budget, self._producer_types) < plan.producers:
             self._add_producer(budget, soldiers)
@@ -125,7 +130,7 @@ class Production:
         means = budget.income + sum(budget.stock) / self.rules.ticks(BANK_SECONDS)
         if not self._count(budget, self._producer_types):
             return True
-        return bool(means > spending @ budget.counts + self._spending[soldiers[0]] * self.known.settings.feed)
+        return bool(means > spending @ budget.counts + self._spending[soldiers[0]] / 2)
 
     def _add_producer(self, budget: Budget, soldiers: list[int]) -> None:
         """Build towards the best soldier whose buildings have room."""

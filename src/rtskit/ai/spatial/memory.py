@@ -23,7 +23,8 @@ class EnemyMemory:
         self.seen_at: np.ndarray = np.zeros(0, np.int64)
         self.placed = np.zeros(0, bool)  # whether it may still be where it was seen
         self._reach = roles.range + 2 * roles.extent * roles.soldier
-        self._under_fire = np.zeros(0, bool)  # whether it was within a weapon's reach
+        self._full_hp = roles.rules.types["hp"].copy()
+        self._under_fire = np.zeros(0, bool)  # whether it was hurt and within a weapon's reach
         self.sightings = np.zeros(len(roles.fixed), np.int64)  # newly met so far, by type
 
     def update(self, now: Situation) -> None:
@@ -44,7 +45,8 @@ class EnemyMemory:
             old, self.seen_at, self.placed & (gap > 0), dead, seen, *times, *merged, self.sightings
         )
         self.units, self.seen_at, self.placed = (array[:count] for array in merged)
-        self._under_fire = watchers.nearest(self.units, self._reach, 0.0)[1] <= 0
+        hurt = self.units["hp"] < self._full_hp.take(self.units["type"])
+        self._under_fire = hurt & (watchers.nearest(self.units, self._reach, 0.0)[1] <= 0)
 
     def forget_the_defeated(self, alive: tuple[bool, ...]) -> None:
         if not all(alive):

@@ -12,14 +12,15 @@ import numpy as np
 
 from rtskit.ai.combat.strength import strengths
 from rtskit.ai.knowledge import THREAT_TILES, Knowledge, threatens
-from rtskit.ai.situation import ATTACK_MOVE, IDLE, MOVE, Point, Situation, pick
+from rtskit.ai.situation import ATTACK_MOVE, IDLE, MOVE, Point, Situation, distances, pick, place
 from rtskit.ai.spatial.groups import Group, find_groups
 from rtskit.ai.tactics.scouting import Hunt
 from rtskit.ai.tactics.targets import Target, choose_target, rally_point
 from rtskit.kernels import kernel
 from rtskit.model import Orders
 
-CONTACT_TILES = 7.0  # between groups that will be in the same fight; it fades over as much again
+CONTACT_TILES = 8.0  # between groups that will be in the same fight; it fades over as much again
+LEASH_TILES = 12.0  # from the rally point
 DEFENCE_ODDS = 2.0
 STRIDE = 10  # tiles between the points at which a marching squad closes up
 REVIEW_SECONDS = 10  # between choices of target and rally point
@@ -74,7 +75,10 @@ class Army:
             tasks |= self._defence(now, here, foes, attack)
             for squad in here:
                 was_fleeing = fleeing[squad.label] > squad.size / 2
-                if task := self._fight_or_flee(now, squad, main, here, foes, was_fleeing):
+                task = self._fight_or_flee(now, squad, main, here, foes, was_fleeing)
+                # An army that is to stay at home is not drawn out after those who run.
+                lured = task and task.kind == "fight" and tasks[squad.label].kind == "rally"
+                if task and not (lured and math.dist(task.at, self.rally) > LEASH_TILES):
                     tasks[squad.label] = task
             if tasks[main.label].kind == "retreat":
                 front.regroup_until = now.tick + known.rules.ticks(self.settings.regroup_time)
@@ -142,6 +146,9 @@ class Army:
         for foe in sorted(foes, key=lambda foe: -foe.weight):
             if not threatens(foe, now):
                 continue
+            if sum(squad.weight for squad in squads) < self.settings.retreat_odds * foe.weight:
+                refuge = Task("rally", self._refuge(now, foe))
+                return {squad.label: refuge for squad in squads} | tasks
             sent = 0.0
             for squad in sorted(squads, key=foe.gap):
                 if sent >= DEFENCE_ODDS * foe.weight:
@@ -169,11 +176,19 @@ class Army:
         # Turning round takes better odds than staying did, so that a squad does not dither.
         if ours < theirs * self.settings.retreat_odds * (1.3 if was_fleeing else 1):
             behind = squad is not main and main.gap(nearest) > squad.gap(nearest)
-            refuge = main.anchor if behind else self.known.home
+            refuge = main.anchor if behind else self._refuge(now, nearest)
             has_refuge = behind or len(now.buildings)
             if has_refuge and math.dist(squad.centre, refuge) > squad.radius + 4:
                 return Task("retreat", refuge)
         return Task("fight", nearest.anchor) if theirs > 0.2 * squad.weight else None
+
+    def _refuge(self, now: Situation, foe: Group) -> Point:
+        """Home, or behind it if the foe is there: buildings buy the time to gather an army."""
+        home = self.known.home
+        if not threatens(foe, now):
+            return home
+        cost = distances(now.buildings, home) / 2 - distances(now.buildings, foe.centre)
+        return place(now.buildings[cost.argmin()])
 
     def _send(
         self, soldiers: np.ndarray, labels: np.ndarray, busy: np.ndarray, orders: Orders

@@ -12,7 +12,7 @@ from rtskit.model import Orders
 CALL_TILES = 5.0  # from an enemy group's edge, within which workers join in
 LEASH_TILES = 9.0  # from a building, past which an enemy is let go
 WANTED_ODDS = 2.0
-HOPELESS_ODDS = 0.7
+HOPELESS_ODDS = 1.5  # above even, as soldiers back away and shoot workers who chase them
 
 
 def call_militia(now: Situation, known: Knowledge, orders: Orders) -> None:
@@ -33,7 +33,7 @@ def call_militia(now: Situation, known: Knowledge, orders: Orders) -> None:
         guarding = strengths(guards, known.own_worth).sum()
         near = near[gaps[near].argsort(kind="stable")]
         total = guarding + strengths(workers.take(near), known.own_worth).cumsum()
-        hopeless = total[-1] < HOPELESS_ODDS * foe.weight and len(now.depots) > 1
+        hopeless = total[-1] < HOPELESS_ODDS * foe.weight
         if hopeless or guarding > 1.2 * foe.weight:
             continue
         near = near[: total.searchsorted(WANTED_ODDS * foe.weight) + 1]

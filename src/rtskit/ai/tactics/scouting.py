@@ -8,7 +8,7 @@ from rtskit.ai.knowledge import Knowledge
 from rtskit.ai.situation import IDLE, MOVE, Point, Situation, distances, of_role, pick, place
 from rtskit.model import Orders
 
-REST_SECONDS = 40  # between the loss of one scout and the sending of the next
+REST_SECONDS = 100  # between the loss of one scout and the sending of the next
 STALE_SECONDS = 30  # after which a place is worth another look
 HUNTERS_PER_ACT = 8
 FEWEST_WORKERS = 4  # that can spare one of them

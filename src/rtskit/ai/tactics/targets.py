@@ -10,7 +10,8 @@ from rtskit.ai.spatial.groups import Group
 
 GUARD_TILES = 10.0  # within which enemies are taken to defend a target
 DETOUR_TILES = 40.0  # worth walking to avoid defenders as strong as the attackers
-RALLY_STEPS = 7
+RALLY_STEPS = 6
+MINING_TILES = 3.0  # from a patch, within which a waiting army is in the workers' way
 
 
 class Target(NamedTuple):
@@ -56,5 +57,7 @@ def rally_point(now: Situation, known: Knowledge) -> Point:
     route = known.ground.route(middle, known.enemy_direction(now))
     if not len(route):
         return known.home
-    x, y = route[min(RALLY_STEPS, len(route) // 3)].tolist()
-    return x, y
+    last = len(route) // 3
+    spots = [(x, y) for x, y in route[min(RALLY_STEPS, last) : last + 1].tolist()]
+    clear = (at for at in spots if not (distances(now.patches, at) < MINING_TILES).any())
+    return next(clear, spots[0])
