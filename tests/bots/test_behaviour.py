@@ -198,7 +198,6 @@ def test_retreats_from_a_much_stronger_enemy():
 def test_defends_two_bases_at_once():
     world = empty_world(np.ones((20, 60), bool))
     world.add("marine", 0, (30, 10), count=12)
-    world.add("barracks", 1, (30, 2))
     for x, raiders in ((4, 9), (56, 51)):
         world.add("barracks", 0, (x, 10))
         world.add("marine", 1, (raiders, 10), count=2)

@@ -13,16 +13,20 @@ from rtskit.ai.strategy.fixed import AttackSize, Bases, Workers
 from rtskit.ai.strategy.plan import Plan, army_size, must_attack
 
 EAGERNESS = 1.3  # by which the bar is lowered for an attack that has begun, so that it is pressed
+SCOUTING_WORKERS = 45  # that can spare one for news once the enemy's opening is known
 WON_ODDS = 3.0  # past which an attack needs no more help from home
 
 
 class AdaptiveSettings(PartSettings, frozen=True):
     workers: Workers = 60
     bases: Bases = 3
-    attack_size: AttackSize = 50
+    attack_size: AttackSize = 70
     raid_size: Annotated[
-        int, Meta(ge=1, le=1000, description="The army that attacks a rival who has more bases")
+        int, Meta(ge=1, le=1000, description="The army that attacks a rival who expands first")
     ] = 6
+    raid_odds: Annotated[
+        float, Meta(ge=0, le=5, description="Own over enemy strength at which to go on with a raid")
+    ] = 0.6
     attack_odds: Annotated[
         float, Meta(ge=0.5, le=5, description="Own over enemy strength at which to attack")
     ] = 1.4
@@ -34,7 +38,7 @@ class AdaptiveSettings(PartSettings, frozen=True):
     ] = 22
     guard_size: Annotated[
         int, Meta(ge=0, le=100, description="The army that comes before a second producer")
-    ] = 5
+    ] = 6
     producers: Annotated[
         int, Meta(ge=0, le=20, description="Producers of soldiers to have before a second base")
     ] = 3
@@ -51,7 +55,7 @@ class AdaptiveStrategy:
     def __init__(self, settings: AdaptiveSettings) -> None:
         self.settings = settings
         self.unseen = UnseenArmy(settings.doubt_time)
-        self.attacking = False
+        self.attacking = self.raiding = False
         self._wary_until = 0
 
     def plan(self, now: Situation, known: Knowledge) -> Plan:
@@ -63,25 +67,28 @@ class AdaptiveStrategy:
         if _enemy_has_come_out(now, known):
             self._wary_until = now.tick + known.rules.ticks(settings.wary_time)
         outgrown = len(of_role(now.enemy_buildings, known.roles.depot)) / rivals > len(now.depots)
+        bases = min(settings.bases, 1 + len(now.workers) // settings.workers_per_base)
+        # A rival who expands this early can have no army, and must be hurt before it pays.
+        self.raiding = (self.raiding or (outgrown and bases == 1)) and len(now.depots) < 2
 
-        needed = settings.raid_size if outgrown or self.attacking else settings.attack_size
+        needed = settings.raid_size if self.raiding or self.attacking else settings.attack_size
         eagerness = EAGERNESS if self.attacking else 1.0
-        strong = odds * eagerness >= settings.attack_odds and size * eagerness >= needed
+        bar = settings.raid_odds if self.raiding else settings.attack_odds
+        strong = odds * eagerness >= bar and size * eagerness >= needed
         self.attacking = strong or must_attack(now, known)
 
-        bases = min(settings.bases, 1 + len(now.workers) // settings.workers_per_base)
-        unguarded = bases == 1 and size < settings.guard_size
-        # A second base is worth a risk against a rival who has stayed at home on one.
-        gamble = len(now.depots) < 2 and now.tick >= self._wary_until and not outgrown
-        pressing = self.attacking and (odds < WON_ODDS or (outgrown and len(now.depots) < 2))
+        hurried = bases == 1 and (self.raiding or size < settings.guard_size)
+        # A second base is worth a risk against a rival who has stayed at home.
+        gamble = len(now.depots) < 2 and now.tick >= self._wary_until
+        pressing = self.attacking and (odds < WON_ODDS or self.raiding)
         growing = (gamble or odds >= settings.safe_odds) and not pressing
         return Plan(
             workers=settings.workers,
             bases=bases,
-            producers=1 if unguarded else settings.producers,
-            army_first=unguarded or (bases > 1 and not growing),
+            producers=1 if hurried else settings.producers,
+            army_first=hurried or (bases > 1 and not growing),
             attack=self.attacking,
-            scout=True,
+            scout=(bases == 1 and not self.raiding) or len(now.workers) >= SCOUTING_WORKERS,
             reason=f"own strength {known.own_army:.0f} against about {enemy:.0f}",
         )
 

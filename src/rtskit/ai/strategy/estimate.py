@@ -19,7 +19,8 @@ class UnseenArmy:
     def __init__(self, doubt_time: float) -> None:
         self.strength = 0.0  # of all rivals together
         self._doubt_time = doubt_time
-        self._accounted = 0.0  # the strength seen so far, or seen to have been spent on bases
+        self._debt = 0.0  # the cost of new bases, which is met before more soldiers are made
+        self._sightings: np.ndarray | int = 0
         self._most_workers = self._most_bases = 0
         self._tick: int | None = None
 
@@ -31,15 +32,17 @@ class UnseenArmy:
             return
         depots = of_role(now.enemy_buildings, roles.depot)
         self._most_workers = max(self._most_workers, len(now.workers))
-        self._most_bases = max(self._most_bases, len(depots), rivals)
+        bases = max(self._most_bases, len(depots), rivals)
+        self._debt += (bases - max(self._most_bases, rivals)) * (roles.value * roles.depot).max()
+        self._most_bases = bases
+        spare = elapsed * self._surplus(known, rivals)
+        spare, self._debt = max(0.0, spare - self._debt), max(0.0, self._debt - spare)
         worth = known.enemy_worth * np.sqrt(known.strength.hp) * roles.soldier
-        per_cost = float((worth / (roles.value + 1)).max())
-        on_bases = (self._most_bases - rivals) * (roles.value * roles.depot).max()
-        accounted = float(known.enemies.sightings @ worth + on_bases * per_cost)
-        made = elapsed * per_cost * self._surplus(known, rivals)
+        made = spare * float((worth / (roles.value + 1)).max())
+        met = float((known.enemies.sightings - self._sightings) @ worth)
+        self._sightings = known.enemies.sightings.copy()
         fading = math.exp(-elapsed / known.rules.ticks(self._doubt_time))
-        self.strength = max(0.0, self.strength * fading + made - (accounted - self._accounted))
-        self._accounted = accounted
+        self.strength = max(0.0, float(self.strength * fading + made - met))
 
     def _surplus(self, known: Knowledge, rivals: int) -> float:
         """What all rivals can spend on soldiers in a tick."""
