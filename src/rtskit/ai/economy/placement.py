@@ -16,6 +16,7 @@ from rtskit.kernels import inner, kernel
 from rtskit.model import Order, Reason
 
 SHUN_SECONDS = 60  # for which a site that was refused is not tried again
+NEAREST_PATCHES = 8
 SHELTER = 0.5  # tiles of walking that a tile further from the enemy is worth
 
 
@@ -54,12 +55,16 @@ class Placement:
         window = cluster.box.grown(int(BASE_REACH)).cells
         y, x = np.indices(cost[window].shape) + 0.5
         x, y = x + window[1].start, y + window[0].start
-        cost[window] = walks[window]
+        gaps = []
         for id in patches["id"].tolist():
             box = ground.boxes[id]
             if cluster.box.joined(box) == cluster.box:
                 allowed[box.grown(self.known.settings.depot_gap).cells] = False
-                cost[window] += np.hypot(x - box.centre[0], y - box.centre[1]) * 2 / cluster.patches
+                gaps.append(np.hypot(x - box.centre[0], y - box.centre[1]))
+        # In a long cluster the middle can be far from every patch, so only the nearest count.
+        cost[window] = walks[window] + 2 * np.sort(gaps, axis=0)[:NEAREST_PATCHES].mean(axis=0)
+        middle_x, middle_y = cluster.box.centre
+        cost[window][np.hypot(x - middle_x, y - middle_y) > BASE_REACH + 1] = np.inf
         site = self._best(type, free, allowed, cost)
         return site if site and math.dist(site.centre, cluster.box.centre) <= BASE_REACH else None
 

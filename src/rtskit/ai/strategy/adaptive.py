@@ -23,7 +23,7 @@ class AdaptiveSettings(PartSettings, frozen=True):
     attack_size: AttackSize = 70
     raid_size: Annotated[
         int, Meta(ge=1, le=1000, description="The army that attacks a rival who expands first")
-    ] = 6
+    ] = 3
     raid_odds: Annotated[
         float, Meta(ge=0, le=5, description="Own over enemy strength at which to go on with a raid")
     ] = 0.6
@@ -69,7 +69,7 @@ class AdaptiveStrategy:
         outgrown = len(of_role(now.enemy_buildings, known.roles.depot)) / rivals > len(now.depots)
         bases = min(settings.bases, 1 + len(now.workers) // settings.workers_per_base)
         # A rival who expands this early can have no army, and must be hurt before it pays.
-        self.raiding = (self.raiding or (outgrown and bases == 1)) and len(now.depots) < 2
+        self.raiding = outgrown and (self.raiding or bases == 1) and len(now.depots) < 2
 
         needed = settings.raid_size if self.raiding or self.attacking else settings.attack_size
         eagerness = EAGERNESS if self.attacking else 1.0
@@ -77,7 +77,7 @@ class AdaptiveStrategy:
         strong = odds * eagerness >= bar and size * eagerness >= needed
         self.attacking = strong or must_attack(now, known)
 
-        hurried = bases == 1 and (self.raiding or size < settings.guard_size)
+        hurried = self.raiding or (bases == 1 and size < settings.guard_size)
         # A second base is worth a risk against a rival who has stayed at home.
         gamble = len(now.depots) < 2 and now.tick >= self._wary_until
         pressing = self.attacking and (odds < WON_ODDS or self.raiding)
