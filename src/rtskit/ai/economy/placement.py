@@ -42,7 +42,7 @@ class Placement:
                 allowed[self._mining_area(now, cluster).cells] = False
         start = [box for box in ground.boxes.values() if box.centre == home]
         walks = ground.walks_from(start or [Box.around(home, (1, 1))])
-        y, x = np.indices(ground.shape, sparse=True)
+        y, x = np.indices(ground.shape)
         enemy_x, enemy_y = self.known.enemy_direction(now)
         return self._best(type, free, allowed, walks - SHELTER * np.hypot(x - enemy_x, y - enemy_y))
 

@@ -44,7 +44,8 @@ class EnemyMemory:
         count = _merge(
             old, self.seen_at, self.placed & (gap > 0), dead, seen, *times, *merged, self.sightings
         )
-        self.units, self.seen_at, self.placed = (array[:count] for array in merged)
+        self.units = merged[0][:count]
+        self.seen_at, self.placed = merged[1][:count], merged[2][:count]
         hurt = self.units["hp"] < self._full_hp.take(self.units["type"])
         self._under_fire = hurt & (watchers.nearest(self.units, self._reach, 0.0)[1] <= 0)
 

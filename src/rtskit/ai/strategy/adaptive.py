@@ -69,7 +69,7 @@ class AdaptiveStrategy:
         outgrown = len(of_role(now.enemy_buildings, known.roles.depot)) / rivals > len(now.depots)
         bases = min(settings.bases, 1 + len(now.workers) // settings.workers_per_base)
         # A rival who expands this early can have no army, and must be hurt before it pays.
-        self.raiding = outgrown and (self.raiding or bases == 1) and len(now.depots) < 2
+        self.raiding = (self.raiding or (outgrown and bases == 1)) and len(now.depots) < 2
 
         needed = settings.raid_size if self.raiding or self.attacking else settings.attack_size
         eagerness = EAGERNESS if self.attacking else 1.0
