@@ -32,8 +32,8 @@ class PartSettings(Settings, frozen=True):
     ] = 0.35
 
     range_worth: Annotated[
-        float, Meta(ge=0, le=1, description="Strength that a tile of weapon range adds, as a share")
-    ] = 0.2
+        float, Meta(ge=0, le=1, description="Share of strength added for weapon range squared")
+    ] = 0.05
     worker_worth: Annotated[
         float, Meta(ge=0, le=1, description="Share of enemy workers expected to join a fight")
     ] = 0.4

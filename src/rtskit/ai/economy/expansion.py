@@ -10,31 +10,30 @@ from rtskit.ai.spatial.ground import nearest_tile
 from rtskit.ai.spatial.survey import BASE_REACH, Cluster
 
 RETRY_SECONDS = 40  # before a cluster is tried again, as when its builder never arrived
+PATCH_TILES = 4.0  # of walking that one more patch at a base is worth
 
 
 class Expansion:
     def __init__(self, known: Knowledge) -> None:
         self.known = known
         self.served = [False] * len(known.survey.clusters)  # has a depot, or one on the way
+        self.bases = 0  # how many will last a while yet
         self.retry_at = [0] * len(known.survey.clusters)
 
     def update(self, now: Situation) -> None:
         survey, builders = self.known.survey, now.builders
-        served = survey.near(now.depots["x"], now.depots["y"])
+        x, y = now.depots["x"], now.depots["y"]
         if len(builders):
             founders = pick(builders, self.known.roles.depot.take(builders["making"]))
-            served |= survey.near(founders["goal_x"], founders["goal_y"])
-        self.served = served.tolist()
+            x, y = np.append(x, founders["goal_x"]), np.append(y, founders["goal_y"])
+        self.served = survey.near(x, y).tolist()
+        # One depot may serve several clusters, and is still one base.
+        self.bases = min(len(x), sum(map(self._lasts, self.clusters)))
 
     @property
     def clusters(self) -> list[Cluster]:
         """Those that are served."""
         return [c for c, on in zip(self.known.survey.clusters, self.served, strict=True) if on]
-
-    @property
-    def bases(self) -> int:
-        """How many served clusters will last a while yet."""
-        return sum(map(self._lasts, self.clusters))
 
     def candidates(self, now: Situation) -> list[int]:
         """The clusters that are worth a base, and safe as far as is known."""
@@ -54,16 +53,16 @@ class Expansion:
         return [index for index in open_ if not unsafe[index]]
 
     def choose(self, now: Situation, candidates: list[int]) -> Cluster | None:
-        """The candidate nearest to home and furthest from the enemy. It counts as tried."""
+        """A large candidate, near to home and far from the enemy. It counts as tried."""
         known, ground = self.known, self.known.ground
         own = now.depots if len(now.depots) else now.units[:1]
         walks = ground.walks_from([ground.box(row) for row in own])
         enemy = known.enemy_direction(now)
         costs = []
         for index in candidates:
-            box = known.survey.clusters[index].box
+            box, patches = known.survey.clusters[index].box, known.survey.clusters[index].patches
             walk, _ = nearest_tile(walks, box.grown(1))
-            costs.append((walk - 0.5 * math.dist(box.centre, enemy), index))
+            costs.append((walk - 0.5 * math.dist(box.centre, enemy) - PATCH_TILES * patches, index))
         cost, index = min(costs)
         self.retry_at[index] = now.tick + known.rules.ticks(RETRY_SECONDS)
         return known.survey.clusters[index] if cost < math.inf else None

@@ -16,6 +16,8 @@ from rtskit.kernels import inner, kernel
 from rtskit.model import Order, Reason
 
 SHUN_SECONDS = 60  # for which a site that was refused is not tried again
+NEAREST_PATCHES = 8
+SHELTER = 0.5  # tiles of walking that a tile further from the enemy is worth
 
 
 class Placement:
@@ -32,7 +34,7 @@ class Placement:
                 self.shunned.append((self.sites.pop(unit), until))
 
     def near_home(self, now: Situation, type: int, home: Point) -> Box | None:
-        """The site with the shortest walk from a point that is clear of all mining."""
+        """A site near a point, on its side away from the enemy, and clear of all mining."""
         ground = self.known.ground
         free, allowed = self._room(now)
         for cluster in self.known.survey.clusters:
@@ -40,7 +42,9 @@ class Placement:
                 allowed[self._mining_area(now, cluster).cells] = False
         start = [box for box in ground.boxes.values() if box.centre == home]
         walks = ground.walks_from(start or [Box.around(home, (1, 1))])
-        return self._best(type, free, allowed, walks)
+        y, x = np.indices(ground.shape)
+        enemy_x, enemy_y = self.known.enemy_direction(now)
+        return self._best(type, free, allowed, walks - SHELTER * np.hypot(x - enemy_x, y - enemy_y))
 
     def for_depot(self, now: Situation, type: int, cluster: Cluster) -> Box | None:
         """The site with the shortest walks to a cluster's patches."""
@@ -51,12 +55,16 @@ class Placement:
         window = cluster.box.grown(int(BASE_REACH)).cells
         y, x = np.indices(cost[window].shape) + 0.5
         x, y = x + window[1].start, y + window[0].start
-        cost[window] = walks[window]
+        gaps = []
         for id in patches["id"].tolist():
             box = ground.boxes[id]
             if cluster.box.joined(box) == cluster.box:
                 allowed[box.grown(self.known.settings.depot_gap).cells] = False
-                cost[window] += np.hypot(x - box.centre[0], y - box.centre[1]) * 2 / cluster.patches
+                gaps.append(np.hypot(x - box.centre[0], y - box.centre[1]))
+        # In a long cluster the middle can be far from every patch, so only the nearest count.
+        cost[window] = walks[window] + 2 * np.sort(gaps, axis=0)[:NEAREST_PATCHES].mean(axis=0)
+        middle_x, middle_y = cluster.box.centre
+        cost[window][np.hypot(x - middle_x, y - middle_y) > BASE_REACH + 1] = np.inf
         site = self._best(type, free, allowed, cost)
         return site if site and math.dist(site.centre, cluster.box.centre) <= BASE_REACH else None
 
