@@ -18,37 +18,37 @@ WON_ODDS = 3.0  # past which an attack needs no more help from home
 
 
 class AdaptiveSettings(PartSettings, frozen=True):
-    workers: Workers = 60
+    workers: Workers = 70
     bases: Bases = 3
-    attack_size: AttackSize = 70
+    attack_size: AttackSize = 40
     raid_size: Annotated[
         int, Meta(ge=1, le=1000, description="The army that attacks a rival who expands first")
     ] = 3
     raid_odds: Annotated[
         float, Meta(ge=0, le=5, description="Own over enemy strength at which to go on with a raid")
-    ] = 0.6
+    ] = 1.1
     attack_odds: Annotated[
         float, Meta(ge=0.5, le=5, description="Own over enemy strength at which to attack")
-    ] = 1.4
+    ] = 1.0
     safe_odds: Annotated[
         float, Meta(ge=0, le=5, description="Own over enemy strength at which it is safe to grow")
-    ] = 1.1
+    ] = 0.7
     workers_per_base: Annotated[
         int, Meta(ge=1, le=100, description="Workers that each base has before another is added")
-    ] = 22
+    ] = 21
     guard_size: Annotated[
         int, Meta(ge=0, le=100, description="The army that comes before a second producer")
-    ] = 6
+    ] = 8
     producers: Annotated[
         int, Meta(ge=0, le=20, description="Producers of soldiers to have before a second base")
-    ] = 3
+    ] = 2
     wary_time: Annotated[
         float, Meta(ge=1, le=3600, description="Seconds after a raid in which no risks are taken")
     ] = 90.0
     doubt_time: Annotated[
         float,
         Meta(ge=1, le=3600, description="Seconds over which a guess at unseen soldiers fades"),
-    ] = 400.0
+    ] = 90.0
 
 
 class AdaptiveStrategy:
