@@ -2,6 +2,8 @@
 
 from numbers import Integral
 
+import numpy as np
+
 from rtskit.maps.draws import Draws
 from rtskit.maps.furnish import furnish
 from rtskit.maps.generate import random_map, random_terrain
@@ -49,7 +51,7 @@ def map_for_play(
     label = (whole.name or "map") if isinstance(source, Map) else source
     factors = [scale or 1] if scale or isinstance(source, Map) else _factors(whole)
     for factor in factors:
-        map = whole if factor == 1 else Map(reduce_terrain(whole.walkable, factor), name=whole.name)
+        map = whole if factor == 1 else _reduced(whole, factor)
         if not furnished:
             return map
         if 0 < len(map.starts) < players:
@@ -63,6 +65,19 @@ def map_for_play(
     who = "1 player" if players == 1 else f"{players} players"
     advice = "" if factor == 1 else f" at scale {factor}; try a smaller scale"
     raise InputError(f"{label}: no room for the {missing} of {who} in {rules.name}{advice}")
+
+
+def _reduced(whole: Map, factor: int) -> Map:
+    walkable = reduce_terrain(whole.walkable, factor)
+    middles = np.ix_(
+        *(
+            np.minimum(np.arange(small) * factor + factor // 2, large - 1)
+            for small, large in zip(walkable.shape, whole.walkable.shape, strict=True)
+        )
+    )
+    return Map(
+        walkable, name=whole.name, heights=whole.heights[middles], water=whole.water[middles]
+    )
 
 
 def _factors(map: Map) -> list[int]:
