@@ -18,6 +18,7 @@ def match(
     games: Annotated[int, Option(metavar="N", help="Played in pairs, with seats swapped.")] = 100,
     seed: options.Seed = 0,
     map: options.Map = None,
+    walls: options.Walls = None,
     scale: options.Scale = None,
     ticks: options.Ticks = None,
     jobs: Annotated[
@@ -34,7 +35,15 @@ def match(
     try:
         with reserving_stdout(json):
             result = lab.match(
-                rules, a, b, games=games, seed=seed, map=map, scale=scale, ticks=ticks, jobs=jobs
+                rules,
+                a,
+                b,
+                games=games,
+                seed=seed,
+                map=options.map_source(map, walls),
+                scale=scale,
+                ticks=ticks,
+                jobs=jobs,
             )
     except lab.WorkerDied as error:
         complain(str(error))

@@ -17,6 +17,7 @@ def play(
         Argument(metavar="BOT", help=f"{options.BOT_HELP}, for each seat. Default: commander."),
     ] = None,
     map: options.Map = None,
+    walls: options.Walls = None,
     scale: options.Scale = None,
     seed: options.Seed = 0,
     ticks: options.Ticks = None,
@@ -45,7 +46,7 @@ def play(
         result = lab.play(
             rules,
             bots,
-            map=map,
+            map=options.map_source(map, walls),
             scale=scale,
             seed=seed,
             ticks=ticks,

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from numba.core import event
 
 from rtskit.lab.entrants import BotLike, Entrant, enter
@@ -27,7 +28,7 @@ def play(
     rules: Rules | PathLike = "skirmish",
     bots: Sequence[BotLike] | None = None,
     *,
-    map: Map | PathLike | None = None,
+    map: Map | PathLike | np.ndarray | None = None,
     scale: int | None = None,
     seed: int = 0,
     ticks: int | None = None,

@@ -36,7 +36,7 @@ def match(
     *,
     games: int = 100,
     seed: int = 0,
-    map: Map | PathLike | None = None,
+    map: Map | PathLike | np.ndarray | None = None,
     scale: int | None = None,
     ticks: int | None = None,
     jobs: int | None = None,

@@ -6,29 +6,30 @@ import numpy as np
 
 from rtskit.model import InputError, Map
 from rtskit.model.errors import blaming
-from rtskit.model.files import PathLike, read_text
+from rtskit.model.files import read_text
 from rtskit.model.ruleset import MAX_SIDE
 
 MAX_BYTES = 2**25
 OPEN, BLOCKED = ".GS", "@OTW"
 
 _HEADER = ("type octile", "height N", "width N", "map")
-_UNKNOWN = 2
+_WALL, _OPEN, _WATER, _UNKNOWN = range(4)
 _TILES = np.full(128, _UNKNOWN, np.uint8)
-_TILES[list((OPEN + OPEN.lower()).encode())] = True
-_TILES[list((BLOCKED + BLOCKED.lower()).encode())] = False
+_TILES[list((OPEN + OPEN.lower()).encode())] = _OPEN
+_TILES[list((BLOCKED + BLOCKED.lower()).encode())] = _WALL
+_TILES[list(b"Ww")] = _WATER
 
 Line = tuple[int, str]  # its number in the file, and its text
 
 
-def load_map(path: PathLike) -> Map:
-    """Read a Moving AI `.map` file as it is: not reduced, and with no starts or resources."""
+def read_movingai(path: Path) -> Map:
     numbered = enumerate(read_text(path, MAX_BYTES).splitlines(), 1)
     lines = [(number, text) for number, line in numbered if (text := line.strip())]
     with blaming(path):
         height, width = _read_header(lines[: len(_HEADER)])
         _check_rows(lines, height, width)
-        return Map(_read_tiles(lines[len(_HEADER) :]), name=Path(path).stem)
+        tiles = _read_tiles(lines[len(_HEADER) :])
+    return Map(tiles == _OPEN, name=path.stem, water=tiles == _WATER)
 
 
 def _read_header(lines: list[Line]) -> tuple[int, int]:

@@ -5,10 +5,10 @@ from numbers import Integral
 import numpy as np
 
 from rtskit.maps.draws import Draws
+from rtskit.maps.files import is_tiled, load_map
 from rtskit.maps.furnish import furnish
 from rtskit.maps.generate import random_map, random_terrain
 from rtskit.maps.ground import NoRoom
-from rtskit.maps.movingai import load_map
 from rtskit.maps.reduction import reduce_terrain
 from rtskit.model import InputError, Map, Rules
 from rtskit.model.files import PathLike
@@ -19,7 +19,7 @@ PLAY_SIDE = 128
 
 def map_for_play(
     rules: Rules,
-    source: Map | PathLike | None = None,
+    source: Map | PathLike | np.ndarray | None = None,
     players: int | None = None,
     seed: int = 0,
     scale: int | None = None,
@@ -27,8 +27,8 @@ def map_for_play(
     """A map with the starts and resources that `rules` ask for. Those that it has are kept.
 
     With no `source` it is the scenario's map, or else a random one. `scale` divides the sides, and
-    drops any starts and resources. By default only a file given as `source` is reduced: to about
-    128 tiles a side, or less far if the players would then have no room.
+    drops any starts and resources. By default only a file of bare terrain (not from Tiled) is
+    reduced: to about 128 tiles a side, or less far if the players would then have no room.
 
     >>> from rtskit import load_rules
     >>> made = map_for_play(load_rules("skirmish"), seed=1)
@@ -41,6 +41,8 @@ def map_for_play(
     seed = _whole("the seed", seed, 0, 2**63 - 1)
     scale = None if scale is None else _whole("the scale", scale, 1, MAX_SIDE)
     furnished = scenario is None or scenario.keep_start
+    if isinstance(source, np.ndarray):
+        source = load_map(source)
     if source is None and scenario and scenario.map is not None:
         source = load_map(scenario.map)
     if source is None:
@@ -49,7 +51,9 @@ def map_for_play(
         return (random_map if furnished else random_terrain)(rules, players, Draws(seed))
     whole = source if isinstance(source, Map) else load_map(source)
     label = (whole.name or "map") if isinstance(source, Map) else source
-    factors = [scale or 1] if scale or isinstance(source, Map) else _factors(whole)
+    factors = (
+        [scale or 1] if scale or isinstance(source, Map) or is_tiled(source) else _factors(whole)
+    )
     for factor in factors:
         map = whole if factor == 1 else _reduced(whole, factor)
         if not furnished:

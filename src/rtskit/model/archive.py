@@ -65,7 +65,7 @@ def read_archive(
                 raise InputError(f"{path}: this is an rtskit {envelope.kind}, not a {kind}")
             if envelope.format > version:
                 raise InputError(f"{path}: {kind} format {envelope.format} needs a newer rtskit")
-            arrays = {name: _array_in(zipped.read(f"{name}.npy")) for name in set(envelope.arrays)}
+            arrays = {name: array_in(zipped.read(f"{name}.npy")) for name in set(envelope.arrays)}
             return msgspec.json.decode(envelope.header, type=header_type), arrays
     except InputError:
         raise
@@ -73,7 +73,7 @@ def read_archive(
         raise InputError(f"{path}: not an rtskit {kind}, or a damaged one ({error})") from None
 
 
-def _array_in(data: bytes) -> np.ndarray:
+def array_in(data: bytes) -> np.ndarray:
     """Unlike `np.load`, this never allocates the size that a damaged header claims."""
     stream = io.BytesIO(data)
     np.lib.format.read_magic(stream)
