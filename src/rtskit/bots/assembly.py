@@ -52,7 +52,7 @@ class Player:
             call_militia(now, known, orders)
         if thinking and not self.drafted:
             if self.plan.scout:
-                self.scout.act(now, orders)
+                self.scout.act(now, self.plan.watch, orders)
             self.gathering.act(now, orders)  # first, as a builder's later order replaces this one
             self.production.act(now, self.plan, self.gathering.income, orders)
         fighting = self._command_soldiers(now, manoeuvring, orders)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from rtskit.cli import bots, match, play, replay, rules
+from rtskit.cli import bots, map, match, play, replay, rules
 from rtskit.cli.output import complain
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(play.play)
 app.command()(match.match)
 app.command()(replay.replay)
 app.command()(bots.bots)
+app.add_typer(map.app, name="map")
 app.add_typer(rules.app, name="rules")
 
 

@@ -10,6 +10,7 @@ from rtskit.ai.settings import PartSettings
 from rtskit.ai.situation import Situation, of_role
 from rtskit.ai.strategy.estimate import UnseenArmy
 from rtskit.ai.strategy.fixed import AttackSize, Bases, Workers
+from rtskit.ai.strategy.opening import Opening, judge_opening, should_watch
 from rtskit.ai.strategy.plan import Plan, army_size, must_attack
 
 EAGERNESS = 1.3  # by which the bar is lowered for an attack that has begun, so that it is pressed
@@ -36,6 +37,9 @@ class AdaptiveSettings(PartSettings, frozen=True):
     workers_per_base: Annotated[
         int, Meta(ge=1, le=100, description="Workers that each base has before another is added")
     ] = 21
+    opening_workers: Annotated[
+        int, Meta(ge=1, le=100, description="Workers by which a rival's opening is judged")
+    ] = 16
     guard_size: Annotated[
         int, Meta(ge=0, le=100, description="The army that comes before a second producer")
     ] = 8
@@ -56,6 +60,7 @@ class AdaptiveStrategy:
         self.settings = settings
         self.unseen = UnseenArmy(settings.doubt_time)
         self.attacking = self.raiding = False
+        self.opening: Opening | None = None  # the rival's
         self._wary_until = 0
 
     def plan(self, now: Situation, known: Knowledge) -> Plan:
@@ -77,6 +82,9 @@ class AdaptiveStrategy:
         strong = odds * eagerness >= bar and size * eagerness >= needed
         self.attacking = strong or must_attack(now, known)
 
+        self.opening = self.opening or judge_opening(now, known, settings.opening_workers)
+        if not self.raiding and rivals == 1 and (answer := self._answer_opening(now, known)):
+            return answer
         hurried = self.raiding or (bases == 1 and size < settings.guard_size)
         # A second base is worth a risk against a rival who has stayed at home.
         gamble = len(now.depots) < 2 and now.tick >= self._wary_until
@@ -91,6 +99,24 @@ class AdaptiveStrategy:
             scout=(bases == 1 and not self.raiding) or len(now.workers) >= SCOUTING_WORKERS,
             reason=f"own strength {known.own_army:.0f} against about {enemy:.0f}",
         )
+
+    def _answer_opening(self, now: Situation, known: Knowledge) -> Plan | None:
+        """An early army loses to one full base, and a late one to an early second base."""
+        workers, alone = self.settings.workers, len(now.depots) == 1 and not self.attacking
+        if (
+            self.opening is None
+            and alone
+            and should_watch(now, known, self.settings.opening_workers)
+        ):
+            return Plan(
+                workers, 1, 1, scout=True, watch=True, reason="watching the rival's opening"
+            )
+        if self.opening == "no army" and alone and not self._wary_until:
+            bases = min(self.settings.bases, 2)
+            return Plan(workers, bases, 1, scout=True, reason="the rival has no army yet")
+        if self.opening == "army first" and alone:
+            return Plan(workers, 1, 1, reason="the rival has put its army first")
+        return None
 
 
 def _enemy_has_come_out(now: Situation, known: Knowledge) -> bool:

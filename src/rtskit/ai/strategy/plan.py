@@ -15,6 +15,7 @@ class Plan:
     army_first: bool = False  # whether soldiers come before workers and bases
     attack: bool = False
     scout: bool = False
+    watch: bool = False  # whether the scout stays where the enemy's soldiers must come out
     reason: str = ""
 
 

@@ -10,8 +10,16 @@ from rtskit.model import Orders
 
 REST_SECONDS = 100  # between the loss of one scout and the sending of the next
 STALE_SECONDS = 30  # after which a place is worth another look
+LOOKOUT_STEPS = 7
 HUNTERS_PER_ACT = 8
 FEWEST_WORKERS = 4  # that can spare one of them
+
+
+def lookout(now: Situation, known: Knowledge) -> Point:
+    """Just outside the nearest enemy base, on the way to the player's."""
+    route = known.ground.route(known.enemy_direction(now), known.home)
+    x, y = route[min(LOOKOUT_STEPS, len(route) - 1)].tolist() if len(route) else known.home
+    return x, y
 
 
 class Scout:
@@ -23,11 +31,15 @@ class Scout:
         self.next_at = 0
         self.tried: dict[Point, int] = {}  # when each place was last set out for
 
-    def act(self, now: Situation, orders: Orders) -> None:
+    def act(self, now: Situation, watch: bool, orders: Orders) -> None:
         known = self.known
         if not known.rules.spec.game.fog or known.game.omniscient or sum(now.obs.alive) < 2:
             return
         scout = pick(now.workers, now.workers["id"] == self.id)
+        if watch and len(scout) and scout["order"][0] in (IDLE, MOVE):
+            orders.move(self.id, lookout(now, known))
+            now.take([self.id])
+            return
         if len(scout) and scout["order"][0] == MOVE:
             goal = float(scout["goal_x"][0]), float(scout["goal_y"][0])
             cut_off = any(refusal.unit == self.id for refusal in now.obs.refused)
