@@ -29,8 +29,10 @@ def free_cells(walkable):
     return np.argwhere(walkable)[:, ::-1]
 
 
-def true_distances(walkable, goals):
+def true_distances(walkable, goals, costs=None):
     """SciPy's Dijkstra on the graph of legal moves."""
+    costs = np.ones(walkable.shape) if costs is None else np.asarray(costs, float)
+    walkable = walkable & (costs < np.inf)
     bordered, width = np.pad(walkable, 1), walkable.shape[1]
     y, x = np.nonzero(walkable)
     edges = []
@@ -40,8 +42,11 @@ def true_distances(walkable, goals):
         cells = (y * width + x)[legal]
         edges.append((np.full(len(cells), np.hypot(dx, dy)), cells, cells + dy * width + dx))
     lengths, a, b = map(np.concatenate, zip(*edges, strict=True))
+    lengths *= (costs.flat[a] + costs.flat[b]) / 2
     graph = sparse.csr_matrix((lengths, (a, b)), (walkable.size, walkable.size))
-    sources = [y * width + x for x, y in goals]
+    sources = [y * width + x for x, y in goals if walkable[y, x]]
+    if not sources:
+        return np.full(walkable.shape, np.inf)
     return dijkstra(graph, directed=False, indices=sources, min_only=True).reshape(walkable.shape)
 
 
@@ -52,3 +57,29 @@ def walked_length(walkable, points):
     assert min(x.min(), y.min()) >= 0 and walkable[y, x].all()
     assert walkable[y[1:], x[:-1]].all() and walkable[y[:-1], x[1:]].all()
     return np.hypot(np.diff(x), np.diff(y)).sum()
+
+
+def walked_cost(costs, points):
+    x, y = np.transpose(points)
+    along = costs[y, x].astype(float)
+    return np.hypot(np.diff(x), np.diff(y)) @ (along[1:] + along[:-1]) / 2
+
+
+def random_costs(rng, shape):
+    """Noise, roads, danger, free ground or a vast range, and sometimes walls."""
+    noise = rng.random(shape)
+    hills = ndimage.gaussian_filter(rng.normal(size=shape), 3)
+    kinds = (
+        1 + 9 * noise,
+        np.where(noise < 0.2, 0.3, 1),
+        1 + 300 * hills.clip(0),
+        1 + 1e-6 * noise,
+        hills.clip(0),
+        np.floor(3 * noise),
+        10 ** (40 * noise - 20),
+        np.where(noise < 0.5, 1, 1000 * noise),
+        np.full(shape, 7.0),
+    )
+    costs = kinds[rng.integers(len(kinds))].astype(rng.choice(["f4", "f8"]))
+    costs[rng.random(shape) < rng.choice([0, 0.1])] = np.inf
+    return costs

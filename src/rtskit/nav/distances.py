@@ -16,8 +16,8 @@ from rtskit.kernels import kernel
 from rtskit.nav.bits import signed, unsigned
 
 # Clockwise from east, so the odd ones are diagonal.
-_STEPS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
-_AT_GOAL = len(_STEPS)  # in place of the step that arrived
+STEPS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+AT_GOAL = len(STEPS)  # in place of the step that arrived
 
 # Fixed point in floats: every sum of these is exact, so equal paths tie on every machine.
 _LENGTHS = np.array([1, round(math.sqrt(2) * 2**28) / 2**28] * 4)
@@ -26,19 +26,20 @@ _LENGTHS = np.array([1, round(math.sqrt(2) * 2**28) / 2**28] * 4)
 def _onward_steps() -> np.ndarray:
     """The steps worth trying from a cell, as bits, by [step that arrived, open neighbours]."""
     is_open = [np.arange(256) >> step & 1 for step in range(8)] * 2
-    table = np.zeros((_AT_GOAL + 1, 256), np.int64)
+    table = np.zeros((AT_GOAL + 1, 256), np.int64)
     for step in range(8):
         corner_free = is_open[step - 1] & is_open[step + 1] if step % 2 else 1
-        table[_AT_GOAL] |= (is_open[step] & corner_free) << step
+        table[AT_GOAL] |= (is_open[step] & corner_free) << step
         table[step] = 1 << step
         for side in (-1, 1):
             half_turn, turn = 1 << (step + side) % 8, 1 << (step + 2 * side) % 8
             wall_ended = 1 - is_open[step + 3 * side]
             table[step] |= half_turn if step % 2 else wall_ended * (half_turn | turn)
-    return (table & table[_AT_GOAL]).astype(np.uint8)
+    return (table & table[AT_GOAL]).astype(np.uint8)
 
 
 _ONWARD = _onward_steps()
+LEGAL_STEPS = _ONWARD[AT_GOAL]
 
 
 def open_neighbours(walkable: np.ndarray) -> np.ndarray:
@@ -47,22 +48,23 @@ def open_neighbours(walkable: np.ndarray) -> np.ndarray:
     bordered = np.zeros((height + 2, width + 2), np.uint8)
     bordered[1:-1, 1:-1] = walkable
     neighbours = np.zeros((height, width), np.uint8)
-    for dx, dy in reversed(_STEPS):
+    for dx, dy in reversed(STEPS):
         neighbours += neighbours
         neighbours |= bordered[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
     return neighbours
 
 
 @functools.cache
-def _flat_steps(width: int) -> np.ndarray:
-    return np.array([dx + dy * width for dx, dy in _STEPS], np.int64)
+def flat_steps(width: int) -> np.ndarray:
+    """What each step adds to the index y * width + x."""
+    return np.array([dx + dy * width for dx, dy in STEPS], np.int64)
 
 
 def distance_field(walkable: np.ndarray, neighbours: np.ndarray, goals: np.ndarray) -> np.ndarray:
     """Distances to `goals` (int64 [n, 2], on the map), and inf where none can be reached."""
     field = np.empty(walkable.shape)
     field.fill(np.inf)
-    offsets = _flat_steps(walkable.shape[1])
+    offsets = flat_steps(walkable.shape[1])
     arrivals = np.empty(field.size, np.uint8)
     fronts = np.empty((3, field.size), np.uint32)
     _spread(walkable, neighbours.ravel(), offsets, goals, field.ravel(), arrivals, fronts)
@@ -86,7 +88,7 @@ def _spread(
         x, y = goals[index, 0], goals[index, 1]
         goal = y * walkable.shape[1] + x
         if walkable[y, x] and field[goal] != 0:
-            field[goal], arrivals[goal], fronts[now, now_size] = 0, _AT_GOAL, goal
+            field[goal], arrivals[goal], fronts[now, now_size] = 0, AT_GOAL, goal
             now_size += 1
     far_from = 2.0
     while now_size or near_size:

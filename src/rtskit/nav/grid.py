@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike
 
 from rtskit.kernels import inner, kernel
 from rtskit.model.errors import InputError
-from rtskit.model.ruleset import MAX_SIDE
 from rtskit.nav.areas import ANY_AREA, NOWHERE, area_at, nearest_cell, number_areas, refresh
 from rtskit.nav.bits import Board, is_open, new_board, set_open, unsigned
-from rtskit.nav.distances import distance_field, open_neighbours
+from rtskit.nav.checks import as_cells, as_walkable, off_map
+from rtskit.nav.costs import Costs, flat_costs
+from rtskit.nav.distances import distance_field, flat_steps, open_neighbours
 from rtskit.nav.search import Search, find_path, new_search, trace_corners
+from rtskit.nav.weighted import Ground, Scratch, cheapest_path, new_scratch
 
 Point = Sequence[float] | np.ndarray
 _DIAGONAL_EXTRA = math.sqrt(2) - 1
@@ -24,6 +26,7 @@ class Path(NamedTuple):
 
     points: np.ndarray  # int32 [n, 2]: every cell as (x, y), from the start to the goal
     length: float  # in tiles
+    cost: float  # the length, unless costs were given
 
 
 class Grid:
@@ -43,13 +46,14 @@ class Grid:
     """
 
     def __init__(self, walkable: ArrayLike) -> None:
-        self._walkable = _as_walkable(walkable)
+        self._walkable = as_walkable(walkable)
         self.height, self.width = self._walkable.shape
         self._board = new_board(self._walkable[np.newaxis])
         self._search = new_search(self.height, self.width)
         self._points = np.empty((self._walkable.size, 2), np.int32)
         self._areas: np.ndarray | None = None
         self._neighbours: np.ndarray | None = None
+        self._scratch: Scratch | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Copies and pickles leave the scratch space behind.
@@ -72,19 +76,39 @@ class Grid:
             self._areas = areas
         return self._areas
 
-    def path(self, start: Point, goal: Point, *, snap: bool = False) -> Path | None:
+    def path(
+        self,
+        start: Point,
+        goal: Point,
+        *,
+        costs: Costs | ArrayLike | None = None,
+        snap: bool = False,
+    ) -> Path | None:
         """A shortest path, or None if there is none, which takes no search.
 
         An end on a wall has no path, unless `snap` moves it to the nearest walkable cell.
         """
         if snap:
             start, goal = self.nearest_free(start) or start, self.nearest_free(goal) or goal
-        count, diagonals = _path(
-            *self._board, *self._search, self._points, *self._cell(start), *self._cell(goal)
-        )
+        ends = *self._cell(start), *self._cell(goal)
+        if costs is None:
+            count, diagonals = _path(*self._board, *self._search, self._points, *ends)
+            cost = count - 1 + diagonals * _DIAGONAL_EXTRA
+        else:
+            if self._neighbours is None:
+                self._neighbours = open_neighbours(self._walkable)
+            ground = Ground(
+                self._neighbours.ravel(),
+                flat_steps(self.width),
+                *flat_costs(costs, self._walkable.shape),
+            )
+            if not _connected(self._board, *ends):
+                return None
+            self._scratch = self._scratch or new_scratch(self._walkable.size)
+            count, diagonals, cost = cheapest_path(*ground, *self._scratch, self._points, *ends)
         if not count:
             return None
-        return Path(self._points[:count].copy(), count - 1 + diagonals * _DIAGONAL_EXTRA)
+        return Path(self._points[:count].copy(), count - 1 + diagonals * _DIAGONAL_EXTRA, cost)
 
     def distances(self, goals: ArrayLike) -> np.ndarray:
         """Float [y, x]: the walk to the nearest goal, or inf. Goals on walls reach nothing."""
@@ -114,41 +138,10 @@ class Grid:
                 return int(x), int(y)
         except (TypeError, ValueError):
             raise InputError(f"a point is two numbers, (x, y), not {point!r}") from None
-        raise self._off_map(x, y)
+        raise off_map(x, y, self.width, self.height)
 
     def _cells(self, points: ArrayLike) -> np.ndarray:
-        """One point or many, as int64 [n, 2]."""
-        array = _as_numbers(points, "points")
-        if array.shape not in ((0,), (2,)) and array.shape[1:] != (2,):
-            raise InputError(f"points are (x, y) pairs, not an array of shape {array.shape}")
-        array = array.reshape(-1, 2)
-        exact = array.astype(np.float64, order="C")
-        if (stray := _first_off_map(exact, self.width, self.height)) >= 0:
-            raise self._off_map(*array[stray])
-        return exact.astype(np.int64)
-
-    def _off_map(self, x: float, y: float) -> InputError:
-        return InputError(f"({x}, {y}) is off the map, which is {self.width} × {self.height}")
-
-
-def _as_numbers(values: ArrayLike, name: str) -> np.ndarray:
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise InputError(f"the rows of {name} differ in length") from None
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must be a list or array of real numbers, not of {array.dtype}")
-    return array
-
-
-def _as_walkable(values: ArrayLike) -> np.ndarray:
-    array = _as_numbers(values, "walkable")
-    if array.ndim != 2 or not all(1 <= side <= MAX_SIDE for side in array.shape):
-        raise InputError(f"a grid is 2-D and 1 to {MAX_SIDE:,} cells a side, not {array.shape}")
-    if array.dtype.kind == "f" and np.isnan(array).any():
-        y, x = np.argwhere(np.isnan(array))[0]
-        raise InputError(f"walkable is NaN at ({x}, {y})")
-    return np.not_equal(array, 0, order="C")
+        return as_cells(points, self.width, self.height)
 
 
 @kernel
@@ -163,14 +156,6 @@ def _connected(board: Board, x: int, y: int, other_x: int, other_y: int) -> bool
 @kernel
 def _nearest_free(board: Board, x: int, y: int) -> tuple[int, int]:
     return nearest_cell(board.rows, board.areas, 0, ANY_AREA, (x, y, x, y), x, y)
-
-
-@kernel
-def _first_off_map(points: np.ndarray, width: int, height: int) -> int:
-    for index in range(len(points)):
-        if not (0 <= points[index, 0] < width and 0 <= points[index, 1] < height):
-            return index
-    return -1
 
 
 @kernel
