@@ -2,5 +2,6 @@
 
 from rtskit.nav.costs import Costs
 from rtskit.nav.grid import Grid, Path
+from rtskit.nav.mesh import NavMesh
 
-__all__ = ["Costs", "Grid", "Path"]
+__all__ = ["Costs", "Grid", "NavMesh", "Path"]
