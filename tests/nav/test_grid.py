@@ -193,6 +193,9 @@ def test_bad_points_are_refused_and_change_nothing(point):
         lambda: grid.connected((0, 0), point),
         lambda: grid.nearest_free(point),
         lambda: grid.distances([point]),
+        lambda: grid.flow([point]),
+        lambda: grid.paths([(0, 0)], [point]),
+        lambda: grid.smooth([(0, 0), point]),
         lambda: grid.set_walkable([(0, 0), point], False),
     ):
         with pytest.raises(ValueError, match=r"off the map|point"):

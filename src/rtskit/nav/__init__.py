@@ -1,6 +1,7 @@
 """Geometry on plain arrays: shortest paths, distance fields and connected areas."""
 
 from rtskit.nav.costs import Costs
-from rtskit.nav.grid import Grid, Path
+from rtskit.nav.grid import Grid
+from rtskit.nav.results import Flow, Path
 
-__all__ = ["Costs", "Grid", "Path"]
+__all__ = ["Costs", "Flow", "Grid", "Path"]

@@ -27,7 +27,7 @@ def as_layer(values: ArrayLike, name: str) -> np.ndarray:
     return array
 
 
-def without_nan(layer: np.ndarray, name: str) -> np.ndarray:
+def _without_nan(layer: np.ndarray, name: str) -> np.ndarray:
     """The layer itself, if it has no NaN."""
     if layer.dtype.kind == "f" and np.isnan(layer).any():
         y, x = np.argwhere(np.isnan(layer))[0]
@@ -43,7 +43,23 @@ def check_shape(layer: np.ndarray, name: str, shape: tuple[int, ...]) -> None:
 
 def as_walkable(values: ArrayLike) -> np.ndarray:
     """A new C-ordered bool [y, x], true where `values` is nonzero."""
-    return np.not_equal(without_nan(as_layer(values, "walkable"), "walkable"), 0, order="C")
+    return np.not_equal(_without_nan(as_layer(values, "walkable"), "walkable"), 0, order="C")
+
+
+def as_heights(values: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
+    """A new C-ordered float [y, x] for a map of this shape."""
+    heights = _without_nan(as_layer(values, "heights"), "heights")
+    check_shape(heights, "heights", shape)
+    return heights.astype(np.float64, order="C")
+
+
+def as_size(size: object) -> int:
+    """The side of a unit, in cells."""
+    if not isinstance(size, int | float | np.integer | np.floating) or not (
+        1 <= size <= MAX_SIDE and size % 1 == 0
+    ):
+        raise InputError(f"size is a whole number of cells from 1 to {MAX_SIDE:,}, not {size!r}")
+    return int(size)
 
 
 def as_cells(points: ArrayLike, width: int, height: int) -> np.ndarray:
@@ -59,9 +75,24 @@ def as_cells(points: ArrayLike, width: int, height: int) -> np.ndarray:
     return exact.astype(np.int64)
 
 
+def as_pairs(starts: ArrayLike, goals: ArrayLike, width: int, height: int) -> np.ndarray:
+    """Int64 [n, 4]: each start beside its goal. A single start or goal serves for all."""
+    first, last = as_cells(starts, width, height), as_cells(goals, width, height)
+    if len(first) != len(last) and 1 not in (len(first), len(last)):
+        raise InputError(f"{len(first)} starts cannot be paired with {len(last)} goals")
+    return np.ascontiguousarray(np.hstack(np.broadcast_arrays(first, last)))
+
+
 def off_map(x: float, y: float, width: int, height: int) -> InputError:
     """The error for a point that is not on the map."""
     return InputError(f"({x}, {y}) is off the map, which is {width} × {height}")
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """A view to hand out, through which a caller cannot spoil a checked array."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 @kernel

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rtskit.model.errors import InputError
-from rtskit.nav.checks import as_layer, check_shape
+from rtskit.nav.checks import as_layer, check_shape, read_only
+from rtskit.nav.clearance import highest_under
 
 
 class Costs:
@@ -20,13 +21,12 @@ class Costs:
     def __init__(self, costs: ArrayLike) -> None:
         values, self._least = _checked(costs)
         self._values = values.copy()
+        self._by_size = {1: self._values.ravel()}
 
     @property
     def values(self) -> np.ndarray:
         """A read-only view of the costs: float [y, x]."""
-        view = self._values.view()
-        view.flags.writeable = False
-        return view
+        return read_only(self._values)
 
     @property
     def least(self) -> float:
@@ -34,11 +34,19 @@ class Costs:
         return self._least
 
 
-def flat_costs(costs: Costs | ArrayLike, shape: tuple[int, ...]) -> tuple[np.ndarray, float]:
-    """The costs of a map of this shape in reading order, and the least of them."""
-    values, least = (costs._values, costs._least) if isinstance(costs, Costs) else _checked(costs)
+def flat_costs(
+    costs: Costs | ArrayLike, shape: tuple[int, ...], size: int
+) -> tuple[np.ndarray, float]:
+    """What a unit of some size pays on each cell, in reading order, and a bound below it all."""
+    if isinstance(costs, Costs):
+        values, least, by_size = costs._values, costs._least, costs._by_size
+    else:
+        values, least = _checked(costs)
+        by_size = {1: values.ravel()}
     check_shape(values, "costs", shape)
-    return values.ravel(), least
+    if size not in by_size:
+        by_size[size] = highest_under(values, size).ravel()
+    return by_size[size], least
 
 
 def _checked(costs: ArrayLike) -> tuple[np.ndarray, float]:

@@ -18,6 +18,7 @@ from rtskit.nav.bits import signed, unsigned
 # Clockwise from east, so the odd ones are diagonal.
 STEPS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 AT_GOAL = len(STEPS)  # in place of the step that arrived
+DIAGONAL_EXTRA = math.sqrt(2) - 1
 
 # Fixed point in floats: every sum of these is exact, so equal paths tie on every machine.
 _LENGTHS = np.array([1, round(math.sqrt(2) * 2**28) / 2**28] * 4)
@@ -60,15 +61,26 @@ def flat_steps(width: int) -> np.ndarray:
     return np.array([dx + dy * width for dx, dy in STEPS], np.int64)
 
 
-def distance_field(walkable: np.ndarray, neighbours: np.ndarray, goals: np.ndarray) -> np.ndarray:
-    """Distances to `goals` (int64 [n, 2], on the map), and inf where none can be reached."""
+def distance_field(
+    walkable: np.ndarray, neighbours: np.ndarray, goals: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Distances to `goals` (int64 [n, 2], on the map), and the step that arrived at each cell.
+
+    Where no goal can be reached, the distance is inf and the step means nothing.
+    """
     field = np.empty(walkable.shape)
     field.fill(np.inf)
     offsets = flat_steps(walkable.shape[1])
     arrivals = np.empty(field.size, np.uint8)
     fronts = np.empty((3, field.size), np.uint32)
-    _spread(walkable, neighbours.ravel(), offsets, goals, field.ravel(), arrivals, fronts)
-    return field
+    _spread(walkable, neighbours, offsets, goals, field.ravel(), arrivals, fronts)
+    return field, arrivals
+
+
+def steps_back(field: np.ndarray, arrivals: np.ndarray) -> np.ndarray:
+    """Int8 [y, x, 2]: the (dx, dy) that undoes each arrival, and zeros where there was none."""
+    known = np.where(field < np.inf, arrivals.reshape(field.shape), AT_GOAL)
+    return (-np.array([*STEPS, (0, 0)], np.int8)).take(known, axis=0)
 
 
 @kernel

@@ -1,32 +1,32 @@
-"""`Grid`: shortest paths, distances and reachability on an array of walkable cells."""
+"""`Grid`: paths, fields and reachability on an array of walkable cells."""
 
-import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtskit.kernels import inner, kernel
 from rtskit.model.errors import InputError
-from rtskit.nav.areas import ANY_AREA, NOWHERE, area_at, nearest_cell, number_areas, refresh
-from rtskit.nav.bits import Board, is_open, new_board, set_open, unsigned
-from rtskit.nav.checks import as_cells, as_walkable, off_map
+from rtskit.nav import checks, queries
+from rtskit.nav.areas import NOWHERE, number_areas
+from rtskit.nav.batches import find_paths
+from rtskit.nav.bits import new_board
+from rtskit.nav.clearance import clearance_of
 from rtskit.nav.costs import Costs, flat_costs
-from rtskit.nav.distances import distance_field, flat_steps, open_neighbours
-from rtskit.nav.search import Search, find_path, new_search, trace_corners
-from rtskit.nav.weighted import Ground, Scratch, cheapest_path, new_scratch
+from rtskit.nav.distances import (
+    DIAGONAL_EXTRA,
+    distance_field,
+    flat_steps,
+    open_neighbours,
+    steps_back,
+)
+from rtskit.nav.results import Flow, Path
+from rtskit.nav.search import new_search
+from rtskit.nav.smoothing import smooth_path
+from rtskit.nav.weighted import Ground, Scratch, cheapest_path, cost_field, new_scratch
 
 Point = Sequence[float] | np.ndarray
-_DIAGONAL_EXTRA = math.sqrt(2) - 1
-
-
-class Path(NamedTuple):
-    """A shortest path."""
-
-    points: np.ndarray  # int32 [n, 2]: every cell as (x, y), from the start to the goal
-    length: float  # in tiles
-    cost: float  # the length, unless costs were given
+AnyCosts = Costs | ArrayLike | None
 
 
 class Grid:
@@ -34,37 +34,48 @@ class Grid:
 
     Moves go in 8 directions, a diagonal costs √2, and corners are not cut. Points are (x, y), and a
     fractional one means the cell that holds it. A point off the map raises `ValueError`.
+    `heights` ([y, x]) only keeps snapping on one level: cliffs must be walls in `walkable`.
+
+    In any call, `costs` ([y, x], or a `Costs`) is the price of a tile's walk in each cell, from 0
+    to inf, which is a wall. `size` is the side of a square unit, in cells: see `clearance`.
 
     >>> grid = Grid([[1, 0, 1],
     ...              [1, 1, 1]])
     >>> path = grid.path((0, 0), (2, 0))
     >>> path.points.tolist(), path.length
     ([[0, 0], [0, 1], [1, 1], [2, 1], [2, 0]], 4.0)
+    >>> grid.path((0, 0), (2, 0), costs=[[1, 1, 1], [1, 5, 1]]).cost
+    8.0
     >>> grid.set_walkable([(1, 1)], False)
     >>> grid.path((0, 0), (2, 0)) is None
     True
     """
 
-    def __init__(self, walkable: ArrayLike) -> None:
-        self._walkable = as_walkable(walkable)
-        self.height, self.width = self._walkable.shape
+    def __init__(self, walkable: ArrayLike, heights: ArrayLike | None = None) -> None:
+        self._walkable = checks.as_walkable(walkable)
+        self.height, self.width = shape = self._walkable.shape
+        self._heights = None if heights is None else checks.as_heights(heights, shape)
         self._board = new_board(self._walkable[np.newaxis])
         self._search = new_search(self.height, self.width)
         self._points = np.empty((self._walkable.size, 2), np.int32)
-        self._areas: np.ndarray | None = None
-        self._neighbours: np.ndarray | None = None
         self._scratch: Scratch | None = None
+        self._forget()
+
+    def _forget(self) -> None:
+        """Drop all that is worked out from the cells on first use."""
+        self._areas: np.ndarray | None = None
+        self._clearance: np.ndarray | None = None
+        self._neighbours: np.ndarray | None = None
+        self._larger: dict[int, Grid] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Copies and pickles leave the scratch space behind.
-        return type(self), (self._walkable,)
+        return type(self), (self._walkable, self._heights)
 
     @property
     def walkable(self) -> np.ndarray:
         """A read-only view of the cells: bool [y, x]."""
-        view = self._walkable.view()
-        view.flags.writeable = False
-        return view
+        return checks.read_only(self._walkable)
 
     @property
     def areas(self) -> np.ndarray:
@@ -72,64 +83,154 @@ class Grid:
         if self._areas is None:
             areas = np.zeros(self._walkable.shape, np.int32)
             number_areas(self._board, np.zeros(self._board.areas.size, np.int32), areas)
-            areas.flags.writeable = False
-            self._areas = areas
+            self._areas = checks.read_only(areas)
         return self._areas
+
+    @property
+    def clearance(self) -> np.ndarray:
+        """Read-only int32 [y, x]: the largest size that can stand on each cell, and 0 on walls.
+
+        A unit stands on its middle cell, or if its size is even, the first of the middle four.
+
+        >>> Grid(np.ones((3, 4))).clearance.tolist()
+        [[2, 2, 2, 1], [2, 3, 3, 1], [1, 1, 1, 1]]
+        """
+        if self._clearance is None:
+            self._clearance = checks.read_only(clearance_of(self._walkable))
+        return self._clearance
 
     def path(
         self,
         start: Point,
         goal: Point,
         *,
-        costs: Costs | ArrayLike | None = None,
+        costs: AnyCosts = None,
+        size: int = 1,
         snap: bool = False,
     ) -> Path | None:
-        """A shortest path, or None if there is none, which takes no search.
+        """A shortest or cheapest path, or None if there is none.
 
-        An end on a wall has no path, unless `snap` moves it to the nearest walkable cell.
+        An end on a wall has no path, unless `snap` moves it to `nearest_free`.
         """
+        grid = self._sized(size)
         if snap:
-            start, goal = self.nearest_free(start) or start, self.nearest_free(goal) or goal
-        ends = *self._cell(start), *self._cell(goal)
+            start, goal = grid.nearest_free(start) or start, grid.nearest_free(goal) or goal
+        ends, points, cost = self._cell(start) + self._cell(goal), grid._points, None
         if costs is None:
-            count, diagonals = _path(*self._board, *self._search, self._points, *ends)
-            cost = count - 1 + diagonals * _DIAGONAL_EXTRA
+            count, diagonals = queries.shortest_path(*grid._board, *grid._search, points, *ends)
         else:
-            if self._neighbours is None:
-                self._neighbours = open_neighbours(self._walkable)
-            ground = Ground(
-                self._neighbours.ravel(),
-                flat_steps(self.width),
-                *flat_costs(costs, self._walkable.shape),
-            )
-            if not _connected(self._board, *ends):
+            ground, scratch = grid._weights(costs, size)
+            if not queries.connected(*grid._board, *ends):
                 return None
-            self._scratch = self._scratch or new_scratch(self._walkable.size)
-            count, diagonals, cost = cheapest_path(*ground, *self._scratch, self._points, *ends)
+            count, diagonals, cost = cheapest_path(*ground, *scratch, points, *ends)
         if not count:
             return None
-        return Path(self._points[:count].copy(), count - 1 + diagonals * _DIAGONAL_EXTRA, cost)
+        length = count - 1 + diagonals * DIAGONAL_EXTRA
+        return Path(points[:count].copy(), length, length if cost is None else cost)
 
-    def distances(self, goals: ArrayLike) -> np.ndarray:
-        """Float [y, x]: the walk to the nearest goal, or inf. Goals on walls reach nothing."""
-        cells = self._cells(goals)
-        if self._neighbours is None:
-            self._neighbours = open_neighbours(self._walkable)
-        return distance_field(self._walkable, self._neighbours, cells)
+    def paths(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        costs: AnyCosts = None,
+        size: int = 1,
+        snap: bool = False,
+    ) -> list[Path | None]:
+        """As `path`, for each start and its goal. A single start or goal serves for all.
 
-    def connected(self, a: Point, b: Point) -> bool:
-        """Whether there is a path between two points."""
-        return _connected(self._board, *self._cell(a), *self._cell(b))
+        >>> [path and path.length for path in Grid([[1, 1, 0, 1]]).paths((0, 0), [(1, 0), (3, 0)])]
+        [1.0, None]
+        """
+        grid, pairs = self._sized(size), checks.as_pairs(starts, goals, self.width, self.height)
+        if snap:
+            ends = pairs.reshape(-1, 2)
+            for index in np.flatnonzero(~grid._walkable[ends[:, 1], ends[:, 0]]):
+                ends[index] = grid.nearest_free(ends[index]) or ends[index]
+        weights = None if costs is None else grid._weights(costs, size)
+        return find_paths(grid._board, grid._search, weights, pairs)
 
-    def nearest_free(self, point: Point) -> tuple[int, int] | None:
-        """The walkable cell nearest to a point's cell, in a straight line. None if all is wall."""
-        x, y = _nearest_free(self._board, *self._cell(point))
+    def smooth(self, path: Path | ArrayLike, *, costs: AnyCosts = None, size: int = 1) -> Path:
+        """A path cut down to straight legs, centre to centre, that touch no wall and cost no more.
+
+        Give the `costs` and `size` that the path was found with. A blocked one raises `ValueError`.
+
+        >>> grid = Grid(np.ones((4, 5)))
+        >>> legs = grid.smooth(grid.path((0, 0), (4, 3)))
+        >>> legs.points.tolist(), legs.length
+        ([[0, 0], [4, 3]], 5.0)
+        """
+        walkable = self._sized(size)._walkable
+        flat = None if costs is None else flat_costs(costs, walkable.shape, int(size))[0]
+        return smooth_path(
+            walkable, flat, self._cells(path.points if isinstance(path, Path) else path)
+        )
+
+    def distances(self, goals: ArrayLike, *, costs: AnyCosts = None, size: int = 1) -> np.ndarray:
+        """Float [y, x]: the length or cost of the walk to the nearest goal, or inf.
+
+        Goals on walls reach nothing.
+        """
+        return self._spread(goals, costs, size)[0]
+
+    def flow(self, goals: ArrayLike, *, costs: AnyCosts = None, size: int = 1) -> Flow:
+        """The next step from every cell toward its nearest goal, with the `distances`.
+
+        >>> Grid([[1, 1, 1, 1]]).flow([(0, 0), (3, 0)]).steps.tolist()
+        [[[0, 0], [-1, 0], [1, 0], [0, 0]]]
+        """
+        field, arrivals = self._spread(goals, costs, size)
+        return Flow(steps_back(field, arrivals), field)
+
+    def connected(self, a: Point, b: Point, *, size: int = 1) -> bool:
+        """Whether there is a path between two points, which takes no search."""
+        return queries.connected(*self._sized(size)._board, *self._cell(a), *self._cell(b))
+
+    def nearest_free(self, point: Point, *, size: int = 1) -> tuple[int, int] | None:
+        """The walkable cell nearest to a point's cell, in a straight line. None if all is wall.
+
+        Any cell of the same height comes before all others.
+        """
+        grid, cell, x = self._sized(size), self._cell(point), NOWHERE
+        if self._heights is not None:
+            x, y = queries.nearest_on_level(grid._walkable, self._heights, *cell)
+        if x == NOWHERE:
+            x, y = queries.nearest_free(grid._board, *cell)
         return None if x == NOWHERE else (x, y)
 
     def set_walkable(self, points: ArrayLike, walkable: bool) -> None:
         """Open or close some cells. If any is off the map, none changes."""
-        _set_cells(self._board, self._walkable, self._cells(points), bool(walkable))
-        self._areas = self._neighbours = None
+        queries.set_cells(*self._board, self._walkable, self._cells(points), bool(walkable))
+        self._forget()
+
+    def _sized(self, size: int) -> "Grid":
+        """The grid of the cells where a unit of this size can stand."""
+        if type(size) is int and size == 1:
+            return self
+        size = checks.as_size(size)
+        if size > 1 and size not in self._larger:
+            self._larger[size] = Grid(self.clearance >= size)
+            self._larger[size]._heights = self._heights
+        return self._larger.get(size, self)
+
+    def _open_neighbours(self) -> np.ndarray:
+        if self._neighbours is None:
+            self._neighbours = open_neighbours(self._walkable).ravel()
+        return self._neighbours
+
+    def _weights(self, costs: Costs | ArrayLike, size: int) -> tuple[Ground, Scratch]:
+        flat, least = flat_costs(costs, self._walkable.shape, int(size))
+        if self._scratch is None:
+            self._scratch = new_scratch(self._walkable.size)
+        return Ground(self._open_neighbours(), flat_steps(self.width), flat, least), self._scratch
+
+    def _spread(
+        self, goals: ArrayLike, costs: AnyCosts, size: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        grid, cells = self._sized(size), self._cells(goals)
+        if costs is None:
+            return distance_field(grid._walkable, grid._open_neighbours(), cells)
+        return cost_field(grid._walkable, *grid._weights(costs, size), cells)
 
     def _cell(self, point: Point) -> tuple[int, int]:
         try:
@@ -138,75 +239,7 @@ class Grid:
                 return int(x), int(y)
         except (TypeError, ValueError):
             raise InputError(f"a point is two numbers, (x, y), not {point!r}") from None
-        raise off_map(x, y, self.width, self.height)
+        raise checks.off_map(x, y, self.width, self.height)
 
     def _cells(self, points: ArrayLike) -> np.ndarray:
-        return as_cells(points, self.width, self.height)
-
-
-@kernel
-def _connected(board: Board, x: int, y: int, other_x: int, other_y: int) -> bool:
-    if not (is_open(board, 0, x, y) and is_open(board, 0, other_x, other_y)):
-        return False
-    refresh(board, 0)
-    area = area_at(board.rows, board.areas, 0, x, y)
-    return area == area_at(board.rows, board.areas, 0, other_x, other_y)
-
-
-@kernel
-def _nearest_free(board: Board, x: int, y: int) -> tuple[int, int]:
-    return nearest_cell(board.rows, board.areas, 0, ANY_AREA, (x, y, x, y), x, y)
-
-
-@kernel
-def _set_cells(board: Board, walkable: np.ndarray, cells: np.ndarray, value: bool) -> None:
-    for index in range(len(cells)):
-        x, y = cells[index, 0], cells[index, 1]
-        set_open(board, 0, x, y, value)
-        walkable[y, x] = value
-
-
-@kernel
-def _path(
-    rows: np.ndarray,
-    columns: np.ndarray,
-    areas: np.ndarray,
-    stale: np.ndarray,
-    nodes: np.ndarray,
-    node_at: np.ndarray,
-    heap: np.ndarray,
-    points: np.ndarray,
-    x: int,
-    y: int,
-    goal_x: int,
-    goal_y: int,
-) -> tuple[int, int]:
-    """Write a path's cells, and count them and its diagonals. Loose arrays make a cheaper call."""
-    board = Board(rows, columns, areas, stale)
-    if not _connected(board, x, y, goal_x, goal_y):
-        return 0, 0
-    goal = find_path(board, Search(nodes, node_at, heap), 0, x, y, goal_x, goal_y)
-    return _fill_in(points, trace_corners(nodes, goal, points), x, y)
-
-
-@inner
-def _fill_in(points: np.ndarray, corners: int, start_x: int, start_y: int) -> tuple[int, int]:
-    """Replace a path's turning points by all its cells. Returns its cells and diagonal steps."""
-    count, diagonals = 1, 0
-    x, y = start_x, start_y
-    for corner in range(corners):
-        wide, high = abs(points[corner, 0] - x), abs(points[corner, 1] - y)
-        count += max(wide, high)
-        diagonals += min(wide, high)
-        x, y = points[corner, 0], points[corner, 1]
-    # From the end, so that no turning point is overwritten before it is read.
-    place = count - 1
-    for corner in range(corners - 2, -2, -1):
-        to_x = points[corner, 0] if corner >= 0 else start_x
-        to_y = points[corner, 1] if corner >= 0 else start_y
-        dx, dy = (to_x > x) - (to_x < x), (to_y > y) - (to_y < y)
-        while x != to_x or y != to_y:
-            points[unsigned(place), 0], points[unsigned(place), 1] = x, y
-            x, y, place = x + dx, y + dy, place - 1
-    points[0, 0], points[0, 1] = x, y
-    return count, diagonals
+        return checks.as_cells(points, self.width, self.height)

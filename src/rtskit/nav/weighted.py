@@ -12,7 +12,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rtskit.kernels import inline, inner, kernel
 from rtskit.nav.bits import signed, unsigned
-from rtskit.nav.distances import AT_GOAL, LEGAL_STEPS, STEPS
+from rtskit.nav.distances import AT_GOAL, DIAGONAL_EXTRA, LEGAL_STEPS, STEPS
 from rtskit.nav.frontier import (
     NO_BUCKET,
     RING,
@@ -27,7 +27,6 @@ from rtskit.nav.frontier import (
 )
 
 _NO_GOAL = -1
-_DIAGONAL_EXTRA = math.sqrt(2) - 1
 _HALF_LENGTHS = np.array([0.5, math.sqrt(0.5)] * 4)
 _DX, _DY = np.array(STEPS).T.copy()
 
@@ -99,7 +98,7 @@ def _cuts_corner(ground: Ground, cell: int, step: int) -> bool:
 
 @inline
 def _octile(dx: int, dy: int) -> float:
-    return max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) * _DIAGONAL_EXTRA
+    return max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) * DIAGONAL_EXTRA
 
 
 @inline
@@ -210,12 +209,21 @@ def cheapest_path(
     return cells, diagonals, cost
 
 
+def cost_field(
+    walkable: np.ndarray, ground: Ground, scratch: Scratch, goals: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `distance_field`, in costs. The arrivals last until the next search."""
+    field = np.empty(walkable.shape)
+    cells = goals @ (1, walkable.shape[1])
+    _spread(ground, scratch, cells[walkable.take(cells)], field.ravel())
+    return field, scratch.arrivals
+
+
 @kernel
-def spread_costs(ground: Ground, scratch: Scratch, goals: np.ndarray, field: np.ndarray) -> None:
-    """Write each cell's cost to the nearest of some walkable `goals`, and leave its arrival."""
+def _spread(ground: Ground, scratch: Scratch, goals: np.ndarray, field: np.ndarray) -> None:
     count = 0
     for index in range(len(goals)):
-        count = _seed(ground, scratch, count, goals[index, 1] * ground.offsets[2] + goals[index, 0])
+        count = _seed(ground, scratch, count, goals[index])
     count = _search(ground, scratch, count, _NO_GOAL)
     for cell in range(len(field)):
         field[cell] = scratch.links[cell].cost
