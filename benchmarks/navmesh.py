@@ -1,6 +1,6 @@
 """Time building a `NavMesh`, through the Python call, against Recast in C++.
 
-    apt install g++ librecast-dev    # and the packages of paths.py, whose maps this uses
+    apt install g++ librecast-dev
     python benchmarks/navmesh.py [FOLDER of Moving AI maps and scenarios]
 
 Both get the same tolerance and longest wall, and both make triangles. On each map Recast runs its
@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
-from paths import generated_cases, real_cases
+from path_cases import generated_cases, real_cases
 
 from rtskit.nav import NavMesh
 

@@ -115,7 +115,7 @@ def test_a_body_takes_the_shortest_path_between_grown_walls(radius):
     for _ in range(25):
         walkable = small_map(rng, 13)
         mesh = NavMesh(walkable)
-        # In quarter cells. These walls are a little too thick for a gap of exactly the body's width.
+        # In quarter cells. These walls close a gap of exactly the body's width.
         fine = walkable.repeat(4, axis=0).repeat(4, axis=1)
         grown = ndimage.minimum_filter(fine, int(8 * radius) + 1, mode="constant")
         if not grown.any():

@@ -46,7 +46,7 @@ class Clearance:
         return np.concatenate([ends[:1][stepped[:1]], points, ends[1:][stepped[1:]]])
 
     def _step_clear(self, point: np.ndarray) -> np.ndarray | None:
-        """Beside a corner a circle may fit where its square does not. Find a step to where it does."""
+        """Near a corner a circle may fit where its square does not. Find a step to more room."""
         radius = self._radius
         low, high = (
             np.floor(point - 2 * radius).astype(int),

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from rtskit.model.errors import InputError
 from rtskit.model.ruleset import MAX_SIDE
-from rtskit.nav.checks import as_cells, as_numbers, as_walkable
+from rtskit.nav.checks import as_cells, as_numbers, as_walkable, read_only
 from rtskit.nav.grid import Point
 from rtskit.nav.mesh.clearance import Clearance
 from rtskit.nav.mesh.geometry import NONE
@@ -62,33 +62,33 @@ class NavMesh:
     @property
     def vertices(self) -> np.ndarray:
         """Float [n, 2], as (x, y). All are corners of cells."""
-        return _read_only(self._surface.points)
+        return read_only(self._surface.points)
 
     @property
     def triangles(self) -> np.ndarray:
         """Int32 [m, 3]: the vertices of each polygon, clockwise when y points down."""
-        return _read_only(self._surface.corners.reshape(-1, 3))
+        return read_only(self._surface.corners.reshape(-1, 3))
 
     @property
     def neighbours(self) -> np.ndarray:
         """Int32 [m, 3]: the polygon across the side from corner k to the next; -1 at a border."""
-        return _read_only(self._surface.neighbours)
+        return read_only(self._surface.neighbours)
 
     @cached_property
     def centres(self) -> np.ndarray:
         """Float [m, 2]: each polygon's centroid."""
-        return _read_only(self.vertices[self.triangles.T].mean(axis=0))
+        return read_only(self.vertices[self.triangles.T].mean(axis=0))
 
     @cached_property
     def areas(self) -> np.ndarray:
         """Float [m]: each polygon's area, in cells."""
         a, b, c = self.vertices[self.triangles.T]
-        return _read_only(((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2)
+        return read_only(((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2)
 
     @cached_property
     def cells(self) -> np.ndarray:
         """Int32 [y, x]: the polygon at each cell's centre, or next to it; -1 on walls."""
-        return _read_only(cell_triangles(self._surface.index, self._walkable, self.centres))
+        return read_only(cell_triangles(self._surface.index, self._walkable, self.centres))
 
     def locate(self, points: ArrayLike) -> Any:
         """The polygon that holds a point, or an array of them for [n, 2] points; -1 on walls.
@@ -211,9 +211,3 @@ def _as_shape(values: ArrayLike, name: str, shape: tuple[int, ...]) -> np.ndarra
     if array.shape != shape:
         raise InputError(f"{name} must have the shape {shape}, not {array.shape}")
     return array
-
-
-def _read_only(array: np.ndarray) -> np.ndarray:
-    view = array.view()
-    view.flags.writeable = False
-    return view
