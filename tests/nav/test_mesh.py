@@ -209,3 +209,12 @@ def test_routes_and_distances_between_polygons():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call(NavMesh(np.ones((2, 3))))
+
+
+def test_corridors_one_cell_wide_keep_their_ground_but_notches_go():
+    comb = np.zeros((9, 21), bool)
+    comb[0] = comb[:, ::2] = True
+    assert NavMesh(comb).areas.sum() == comb.sum()
+    notched = np.zeros((9, 12), bool)
+    notched[1:] = notched[0, 5] = True
+    assert len(NavMesh(notched).triangles) == 2

@@ -47,27 +47,24 @@ class Clearance:
 
     def _step_clear(self, point: np.ndarray) -> np.ndarray | None:
         """Near a corner a circle may fit where its square does not. Find a step to more room."""
-        radius = self._radius
-        low, high = (
-            np.floor(point - 2 * radius).astype(int),
-            np.ceil(point + 2 * radius).astype(int),
-        )
+        radius, size = self._radius, self._walkable.shape[::-1]
+        if (point < radius).any() or (point + radius > size).any():
+            return None
+        low = np.floor(point - 2 * radius).astype(int).clip(0)
+        high = np.ceil(point + 2 * radius).astype(int)
+        walls = low + np.argwhere(~self._walkable[low[1] : high[1], low[0] : high[0]])[:, ::-1]
+        away = point - point.clip(walls, walls + 1)
+        gaps = np.hypot(*away.T)
+        if (gaps < radius).any():
+            return None
+        # The nearest ground is on a grown wall, straight along x or y, or at a corner of two.
         xs, ys = (
             np.append(np.add.outer(np.arange(first, last + 1), (-radius, radius)), here)
             for first, last, here in zip(low, high, point, strict=True)
         )
         places = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-        size = self._walkable.shape[::-1]
-        if (point < radius).any() or (point + radius > size).any():
-            return None
         places = places[((abs(places - point) <= radius) & (places > 0) & (places < size)).all(1)]
         places = places[self._surface.locate(places) != NONE]
-        left, top = low.clip(0)
-        walls = np.argwhere(~self._walkable[top : high[1], left : high[0]])[:, ::-1] + (left, top)
-        away = point - point.clip(walls, walls + 1)
-        gaps = np.hypot(*away.T)
-        if (gaps < radius).any():
-            return None
         for place in places[np.hypot(*(places - point).T).argsort()]:
             # A wall lies wholly beyond the line through its nearest point, square to the gap.
             if (away @ (place - point) >= (radius - gaps) * gaps).all():

@@ -10,7 +10,7 @@ from rtskit.nav.mesh.geometry import NONE, join, others, squared_distance, turn
 def shorten_edges(vertices: np.ndarray, corners: np.ndarray, twins: np.ndarray) -> None:
     """Flip edges in place."""
     _shorten(
-        vertices, corners, twins, np.empty(len(twins) + 1, np.int32), np.ones(len(twins), bool)
+        vertices, corners, twins, np.empty(len(twins) + 1, np.int32), np.empty(len(twins), bool)
     )
 
 
@@ -30,6 +30,8 @@ def _shorten(
     pending: np.ndarray,
     is_pending: np.ndarray,
 ) -> None:
+    for edge in range(len(twins)):
+        is_pending[edge] = True
     for newest in range(len(twins)):
         pending[0], size = newest, 1
         while size:
@@ -43,7 +45,7 @@ def _shorten(
             a, b = corners[unsigned(edge)], corners[unsigned(twin)]
             c, d = corners[unsigned(before)], corners[unsigned(twin_before)]
             shorter = squared_distance(vertices, c, d) < squared_distance(vertices, a, b)
-            if not shorter & (turn(vertices, c, a, d) > 0) & (turn(vertices, d, b, c) > 0):
+            if not (shorter and min(turn(vertices, c, a, d), turn(vertices, d, b, c)) > 0):
                 continue
             # Triangles abc and bad become dbc and cad.
             corners[unsigned(edge)], corners[unsigned(twin)] = d, c

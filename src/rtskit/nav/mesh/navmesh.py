@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +20,8 @@ from rtskit.nav.mesh.surface import Surface
 from rtskit.nav.mesh.walks import Walks
 
 _RADII_KEPT = 8
+_WHOLE = int | np.integer
+_REAL = _WHOLE | float | np.floating
 
 
 class MeshPath(NamedTuple):
@@ -49,7 +50,7 @@ class NavMesh:
         self._walkable = as_walkable(walkable)
         self.height, self.width = self._walkable.shape
         self.tolerance = _as_tiles(tolerance, "tolerance")
-        if not isinstance(spacing, Integral) or not 1 <= spacing <= MAX_SIDE:
+        if not isinstance(spacing, _WHOLE) or not 1 <= spacing <= MAX_SIDE:
             raise InputError(f"spacing is a whole number from 1 to {MAX_SIDE:,}, not {spacing!r}")
         self.spacing = int(spacing)
         self._surface = self._build(self.tolerance)
@@ -201,7 +202,7 @@ class NavMesh:
 
 
 def _as_tiles(value: object, name: str) -> float:
-    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+    if not isinstance(value, _REAL) or not 0 <= float(value) < math.inf:
         raise InputError(f"{name} is a number of tiles, 0 or more, not {value!r}")
     return float(value)
 

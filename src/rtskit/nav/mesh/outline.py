@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from rtskit.kernels import inline, inner, kernel
+from rtskit.kernels import inline, kernel
 from rtskit.nav.bits import unsigned
 from rtskit.nav.mesh.geometry import NONE
 
@@ -19,6 +19,7 @@ X, Y, BEFORE, AFTER = range(4)  # the columns of `Outline.vertices`
 class Outline(NamedTuple):
     vertices: np.ndarray  # int32 [n, 4]; an inner point has NONE before and after it
     marks: np.ndarray  # int64 [y, word]: a bit for each place that has a vertex
+    cells: np.ndarray  # int64 [y + 1, word]: a bit for each walkable cell
 
 
 def trace(walkable: np.ndarray, spacing: int) -> Outline:
@@ -32,7 +33,7 @@ def trace(walkable: np.ndarray, spacing: int) -> Outline:
     count = _mark(cells, spacing, np.zeros(words, np.int64), marks)
     vertices = np.empty((count, 4), np.int32)
     _link(cells, marks, np.empty(width + 1, np.int32), vertices)
-    return Outline(vertices, marks)
+    return Outline(vertices, marks, cells)
 
 
 @inline
@@ -61,8 +62,9 @@ def _count_bits(bits: int) -> int:
     return count
 
 
-@inner
-def _is_roomy(cells: np.ndarray, x: int, y: int, margin: int) -> bool:
+@inline
+def is_roomy(cells: np.ndarray, x: int, y: int, margin: int) -> bool:
+    """Whether all cells within a margin of a grid point, in x and y, are walkable."""
     first, last = x - margin, x + margin - 1
     if first < 0 or y < margin or last >> 6 >= cells.shape[1] or y + margin >= len(cells):
         return False
@@ -92,7 +94,7 @@ def _mark(cells: np.ndarray, spacing: int, columns: np.ndarray, marks: np.ndarra
                 while candidates:
                     bit = trailing_zeros(candidates)
                     candidates &= candidates - 1
-                    if _is_roomy(cells, word * 64 + bit, y, (spacing + 2) // 3):
+                    if is_roomy(cells, word * 64 + bit, y, (spacing + 2) // 3):
                         found |= 1 << bit
             marks[y, word] = found
             count += _count_bits(found) + _count_bits(north & south & west & east)

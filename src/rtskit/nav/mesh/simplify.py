@@ -11,7 +11,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from rtskit.kernels import inline, kernel
 from rtskit.nav.bits import unsigned
 from rtskit.nav.mesh.geometry import NONE, position, squared_distance, turn, turn_to
-from rtskit.nav.mesh.outline import AFTER, BEFORE, Outline, X, Y, span
+from rtskit.nav.mesh.outline import AFTER, BEFORE, Outline, X, Y, is_roomy, span
 
 _GONE = -2  # in place of the vertex before
 _LONGEST_CUT = 32  # cells; it bounds the work for each corner
@@ -19,12 +19,12 @@ _LONGEST_CUT = 32  # cells; it bounds the work for each corner
 
 def simplify(outline: Outline, tolerance: float, spacing: int) -> np.ndarray:
     """The vertices that remain, in the same form and order. The outline is used up."""
-    vertices, marks = outline
+    vertices = outline.vertices
     if tolerance == 0:
         return vertices
     longest = min(spacing * 3 // 2, _LONGEST_CUT)
     scratch = np.empty((2, len(vertices) + 1), np.int32)
-    return vertices[: _simplify(vertices, marks, min(tolerance, float(longest)), longest, scratch)]
+    return vertices[: _simplify(*outline, min(tolerance, float(longest)), longest, scratch)]
 
 
 @inline
@@ -66,14 +66,18 @@ def _is_empty(vertices: np.ndarray, marks: np.ndarray, a: int, b: int, c: int) -
 
 
 @inline
+def _has_room(outline: Outline, a: int, vertex: int, b: int) -> bool:
+    """Whether there is open ground inward of a corner, as there is not in a one-cell corridor."""
+    (ax, ay), (bx, by) = position(outline.vertices, a), position(outline.vertices, b)
+    x, y = position(outline.vertices, vertex)
+    return is_roomy(outline.cells, x + (ay > by) - (ay < by), y + (bx > ax) - (bx < ax), 1)
+
+
+@inline
 def _can_go(
-    vertices: np.ndarray,
-    marks: np.ndarray,
-    traced: np.ndarray,
-    vertex: int,
-    tolerance: float,
-    longest: int,
+    outline: Outline, traced: np.ndarray, vertex: int, tolerance: float, longest: int
 ) -> bool:
+    vertices, marks = outline.vertices, outline.marks
     a, b = vertices[unsigned(vertex), BEFORE], vertices[unsigned(vertex), AFTER]
     if a < 0:
         return False
@@ -85,6 +89,8 @@ def _can_go(
         return False  # every outline keeps four corners
     if area == 0:
         return True
+    if length > limit + 1 and not _has_room(outline, a, vertex, b):
+        return False  # a notch may go, but a corridor is not split along its length
     # By Pick's theorem, the smallest triangles have no grid points but their corners.
     return _stays_near(vertices, traced, a, b, limit) and (
         area == 1 or _is_empty(vertices, marks, a, vertex, b)
@@ -108,8 +114,14 @@ def _close_up(vertices: np.ndarray, numbers: np.ndarray) -> int:
 
 @kernel
 def _simplify(
-    vertices: np.ndarray, marks: np.ndarray, tolerance: float, longest: int, scratch: np.ndarray
+    vertices: np.ndarray,
+    marks: np.ndarray,
+    cells: np.ndarray,
+    tolerance: float,
+    longest: int,
+    scratch: np.ndarray,
 ) -> int:
+    outline = Outline(vertices, marks, cells)
     traced, pending = scratch[0], scratch[1]
     for vertex in range(len(vertices)):
         traced[vertex] = vertices[vertex, AFTER]
@@ -118,7 +130,7 @@ def _simplify(
         while size:
             size -= 1
             vertex = pending[unsigned(size)]
-            if not _can_go(vertices, marks, traced, vertex, tolerance, longest):
+            if not _can_go(outline, traced, vertex, tolerance, longest):
                 continue
             row = unsigned(vertex)
             a, b, x = vertices[row, BEFORE], vertices[row, AFTER], vertices[row, X]

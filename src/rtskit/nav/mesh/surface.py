@@ -8,6 +8,7 @@ from rtskit.kernels import inline, kernel
 from rtskit.nav.mesh.flips import shorten_edges
 from rtskit.nav.mesh.geometry import NONE
 from rtskit.nav.mesh.locate import Index, locate_points, new_index
+from rtskit.nav.mesh.outline import X, Y
 from rtskit.nav.mesh.search import OUT_OF_ROOM, Search, find_path, new_search
 from rtskit.nav.mesh.sweep import triangulate
 
@@ -18,8 +19,9 @@ class Surface:
     def __init__(self, outline: np.ndarray, shape: tuple[int, ...], unit: float = 1.0) -> None:
         self.corners, self.twins = triangulate(outline)
         shorten_edges(outline, self.corners, self.twins)
-        self.points = outline[:, :2] * unit
-        self.neighbours = (self.twins // 3).reshape(-1, 3)
+        self.points = np.empty((len(outline), 2))
+        self.neighbours = np.empty((len(self.twins) // 3, 3), np.int32)
+        _convert(outline, unit, self.twins, self.points, self.neighbours)
         self._shape = shape
 
     @cached_property
@@ -55,6 +57,17 @@ class Surface:
             if (count := find_path(search, start, goal, route)) != OUT_OF_ROOM:
                 return search.points[route[:count][::-1]] if count else None
             self._search = new_search(self.points, self.corners, self.twins, 4 * len(search.nodes))
+
+
+@kernel
+def _convert(
+    outline: np.ndarray, unit: float, twins: np.ndarray, points: np.ndarray, neighbours: np.ndarray
+) -> None:
+    for vertex in range(len(points)):
+        points[vertex, 0], points[vertex, 1] = outline[vertex, X] * unit, outline[vertex, Y] * unit
+    for triangle in range(len(neighbours)):
+        for side in range(3):
+            neighbours[triangle, side] = twins[3 * triangle + side] // 3
 
 
 @inline
