@@ -1,5 +1,8 @@
 """Geometry on plain arrays: shortest paths, distance fields and connected areas."""
 
-from rtskit.nav.grid import Grid, Path
+from rtskit.nav.costs import Costs
+from rtskit.nav.grid import Grid
+from rtskit.nav.mesh import NavMesh
+from rtskit.nav.results import Flow, Path
 
-__all__ = ["Grid", "Path"]
+__all__ = ["Costs", "Flow", "Grid", "NavMesh", "Path"]
