@@ -10,8 +10,9 @@ from rtskit.ai.settings import PartSettings
 from rtskit.ai.situation import Point, Situation, distances, of_role, pick, place
 from rtskit.ai.spatial.ground import Ground
 from rtskit.ai.spatial.groups import Group, find_groups
+from rtskit.ai.spatial.map_survey import survey
 from rtskit.ai.spatial.memory import NEVER, EnemyMemory, Explored
-from rtskit.ai.spatial.survey import Survey
+from rtskit.ai.spatial.resources import Resources
 
 THREAT_TILES = 10.0  # from a building, within which an enemy must be driven off
 
@@ -26,7 +27,8 @@ class Knowledge:
         self.game, self.rules, self.settings = now.obs.game, now.obs.rules, settings
         self.roles: Roles = now.roles
         self.ground = Ground(self.roles, self.game.map)
-        self.survey = Survey(self.ground, now.patches)
+        self.survey = survey(self.game.map)
+        self.resources = Resources(self.survey, self.ground, now.patches)
         self.enemies = EnemyMemory(self.roles, self.ground.shape, settings.memory_time)
         self.explored = Explored(self.roles, self.ground.shape)
         self.strength = Strength(self.rules, settings.range_worth)
@@ -47,7 +49,7 @@ class Knowledge:
     def study(self, now: Situation) -> None:
         """Take in what changes slowly."""
         self.ground.update(now)
-        self.survey.update(now.patches)
+        self.resources.update(now.patches)
         self.explored.update(now)
         self.enemies.forget_the_defeated(now.obs.alive)
         self._weigh(now)

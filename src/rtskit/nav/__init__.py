@@ -1,5 +1,6 @@
 """Geometry on plain arrays: shortest paths, distance fields and connected areas."""
 
 from rtskit.nav.grid import Grid, Path
+from rtskit.nav.terrain import Choke, Regions, find_regions
 
-__all__ = ["Grid", "Path"]
+__all__ = ["Choke", "Grid", "Path", "Regions", "find_regions"]

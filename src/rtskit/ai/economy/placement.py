@@ -11,7 +11,8 @@ import numpy as np
 from rtskit.ai.knowledge import Knowledge
 from rtskit.ai.situation import Point, Situation
 from rtskit.ai.spatial.ground import Box
-from rtskit.ai.spatial.survey import BASE_REACH, Cluster
+from rtskit.ai.spatial.resources import Cluster
+from rtskit.ai.spatial.sites import BASE_REACH
 from rtskit.kernels import inner, kernel
 from rtskit.model import Order, Reason
 
@@ -37,7 +38,7 @@ class Placement:
         """A site near a point, on its side away from the enemy, and clear of all mining."""
         ground = self.known.ground
         free, allowed = self._room(now)
-        for cluster in self.known.survey.clusters:
+        for cluster in self.known.resources.clusters:
             if cluster.patches:
                 allowed[self._mining_area(now, cluster).cells] = False
         start = [box for box in ground.boxes.values() if box.centre == home]

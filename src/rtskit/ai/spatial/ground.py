@@ -7,6 +7,7 @@ import numpy as np
 
 from rtskit.ai.roles import Roles
 from rtskit.ai.situation import Point, Situation, of_role
+from rtskit.ai.spatial.map_survey import survey
 from rtskit.model import Map
 from rtskit.nav import Grid
 
@@ -46,7 +47,7 @@ class Ground:
         self.roles, self.terrain, self.shape = roles, map.walkable, map.walkable.shape
         self.sizes: list[tuple[int, int]] = roles.rules.types[["width", "height"]].tolist()
         self.grid = Grid(map.walkable)
-        self.islands = np.array(self.grid.areas)  # a label for each piece of connected terrain
+        self.islands = survey(map).islands
         self.free = map.walkable.copy()
         self.boxes: dict[int, Box] = {}  # of all that stands on the ground, by id
 

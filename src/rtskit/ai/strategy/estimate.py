@@ -46,7 +46,7 @@ class UnseenArmy:
 
     def _surplus(self, known: Knowledge, rivals: int) -> float:
         """What all rivals can spend on soldiers in a tick."""
-        clusters = known.survey.clusters
+        clusters = known.resources.clusters
         if not self._most_workers or not clusters:
             return 0.0
         worker = known.rules.types[known.roles.worker.argmax()]

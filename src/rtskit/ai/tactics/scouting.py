@@ -50,7 +50,7 @@ class Scout:
         known = self.known
         bases = [place(row) for row in of_role(now.enemy_buildings, known.roles.depot)]
         bases += known.unvisited_bases(now)
-        clusters = [cluster.box.centre for cluster in known.survey.clusters if cluster.patches]
+        clusters = [cluster.box.centre for cluster in known.resources.clusters if cluster.patches]
         stale = known.rules.ticks(STALE_SECONDS)
         best, choice, island = 0.0, None, known.ground.island(start)
         for places, interest in ((bases, 3), (clusters, 1)):
@@ -84,7 +84,7 @@ class Hunt:
             known.rules.ticks_per_second
         )
         interest = seconds / 2
-        for cluster in known.survey.clusters:
+        for cluster in known.resources.clusters:
             interest[distances(spots, cluster.box.centre) < 6] *= 2
         busy = pick(soldiers, soldiers["order"] != IDLE)[: 8 * HUNTERS_PER_ACT]
         for goal in zip(busy["goal_x"].tolist(), busy["goal_y"].tolist(), strict=True):

@@ -1,4 +1,4 @@
-"""Where the resources lie, and where a base could serve them."""
+"""What is left in each cluster of resources, as one player knows it."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -6,30 +6,29 @@ from functools import reduce
 import numpy as np
 
 from rtskit.ai.spatial.ground import Box, Ground
-from rtskit.ai.spatial.groups import find_groups
-
-BASE_REACH = 10.0  # tiles from the middle of a cluster within which a depot serves it
+from rtskit.ai.spatial.map_survey import Survey
+from rtskit.ai.spatial.sites import BASE_REACH
 
 
 @dataclass(slots=True)
 class Cluster:
     box: Box
-    full: int  # what its patches held when first surveyed
+    full: int  # what its patches held when the bot started
     left: int
     patches: int
 
 
-class Survey:
+class Resources:
     """The clusters of patches. They keep their index for the whole game."""
 
-    def __init__(self, ground: Ground, patches: np.ndarray) -> None:
-        self.ground = ground
-        groups, self._labels = find_groups(patches, patches["amount"].astype(float), ground.shape)
+    def __init__(self, survey: Survey, ground: Ground, patches: np.ndarray) -> None:
+        self._labels = survey.clusters_of(patches)
         self._ids = patches["id"].copy()
         self.clusters = []
-        for group in groups:
-            box = reduce(Box.joined, map(ground.box, patches[self._labels == group.label]))
-            self.clusters.append(Cluster(box, int(group.weight), int(group.weight), group.size))
+        for label in range(self._labels.max(initial=-1) + 1):
+            members = patches[self._labels == label]
+            box, amount = reduce(Box.joined, map(ground.box, members)), int(members["amount"].sum())
+            self.clusters.append(Cluster(box, amount, amount, len(members)))
         self.centres = np.array([cluster.box.centre for cluster in self.clusters]).reshape(-1, 2)
 
     def update(self, patches: np.ndarray) -> None:

@@ -1,0 +1,118 @@
+"""`Survey`: what can be known of a map before the game starts, worked out once for all players."""
+
+import copy
+from functools import cached_property
+from numbers import Integral
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rtskit.ai.spatial.groups import find_groups
+from rtskit.ai.spatial.sites import Site, find_sites
+from rtskit.model import UNIT, InputError, Map
+from rtskit.nav import Choke, Grid, Regions, find_regions
+from rtskit.nav.terrain import find_cliffs, find_ramps
+
+_SURVEYS: "WeakKeyDictionary[Map, Survey]" = WeakKeyDictionary()
+
+
+class Survey:
+    """The static facts of a `Map`, or of an array [y, x] whose nonzero cells are walkable.
+
+    It is read-only, and each fact is worked out when first asked for. Bases are taken to be
+    `base_size` tiles square.
+
+    >>> walkable = np.ones((11, 23))
+    >>> walkable[:4, 11] = walkable[7:, 11] = 0
+    >>> found = Survey(walkable)
+    >>> int(found.regions.max()), found.chokes[0].width, found.sites
+    (2, 3.0, ())
+    """
+
+    map: Map
+    base_size: int
+
+    def __init__(self, map: Map | ArrayLike, *, base_size: int = 4) -> None:
+        if not isinstance(base_size, Integral) or not 1 <= base_size <= 64:
+            raise InputError(f"base_size is a whole number of tiles, 1 to 64, not {base_size!r}")
+        self.__dict__.update(
+            map=map if isinstance(map, Map) else Map(np.asarray(map)), base_size=int(base_size)
+        )
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a survey is read-only, because all players share it")
+
+    @property
+    def regions(self) -> np.ndarray:
+        """Int [y, x]: 0 on walls, else the region, from 1."""
+        return self._regions.labels
+
+    @property
+    def chokes(self) -> tuple[Choke, ...]:
+        """The narrow ways between regions, narrowest first."""
+        return self._regions.chokes
+
+    @cached_property
+    def islands(self) -> np.ndarray:
+        """Int [y, x]: 0 on walls, else the piece of connected ground, from 1."""
+        return Grid(self.map.walkable).areas
+
+    @cached_property
+    def cliffs(self) -> np.ndarray:
+        """Bool [y, x]: the walls at which the land changes level."""
+        return _frozen(find_cliffs(self.map))
+
+    @cached_property
+    def ramps(self) -> np.ndarray:
+        """Bool [y, x]: the walkable cells from which one step leads to another level."""
+        return _frozen(find_ramps(self.map))
+
+    @cached_property
+    def clusters(self) -> np.ndarray:
+        """For each of the map's deposits, its cluster, from 0."""
+        return _frozen(self._cluster(self._deposits))
+
+    @cached_property
+    def sites(self) -> tuple[Site, ...]:
+        """The starting bases that have resources, then the places to expand to."""
+        return find_sites(self.map, self.clusters, self.base_size)
+
+    def clusters_of(self, patches: np.ndarray) -> np.ndarray:
+        """The cluster of each patch in a game (UNIT rows), from 0."""
+        ours, theirs = (rows["x"] + 1j * rows["y"] for rows in (self._deposits, patches))
+        if not np.array_equal(np.sort(ours), np.sort(theirs)):
+            return self._cluster(patches)  # a scenario has added some, or some are used up
+        labels = np.empty(len(patches), np.int64)
+        labels[theirs.argsort()] = self.clusters[ours.argsort()]
+        return labels
+
+    @cached_property
+    def _regions(self) -> Regions:
+        labels, chokes = find_regions(self.map.walkable)
+        return Regions(_frozen(labels), chokes)
+
+    @cached_property
+    def _deposits(self) -> np.ndarray:
+        rows = np.zeros(len(self.map.deposits), UNIT)
+        rows["x"] = [deposit.x for deposit in self.map.deposits]
+        rows["y"] = [deposit.y for deposit in self.map.deposits]
+        return rows
+
+    def _cluster(self, rows: np.ndarray) -> np.ndarray:
+        return find_groups(rows, np.ones(len(rows)), self.map.walkable.shape)[1]
+
+
+def survey(map: Map | ArrayLike) -> Survey:
+    """The one survey of a `Map`, kept while the map lives. An array, which may change, isn't."""
+    if not isinstance(map, Map):
+        return Survey(map)
+    if map not in _SURVEYS:
+        # A twin, because a survey that held its own key would never be dropped.
+        _SURVEYS[map] = Survey(copy.copy(map))
+    return _SURVEYS[map]
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,172 @@
+"""Cutting the ground into regions, along the straight spans of its chokes."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from rtskit.kernels import kernel
+from rtskit.model import InputError, Map
+from rtskit.model.map import Point
+from rtskit.nav.terrain.passes import find_passes
+
+# Sizes follow the map's mean clearance, so a map gives the same regions at any resolution.
+_MIN_RADIUS = 1.0  # times the mean clearance
+_SMALLEST_RADIUS = 2.0  # in tiles
+_CLUTTER = 2.0  # times `min_radius`: an obstacle no longer than this bounds no choke
+_SPAN_SLACK = 2.5  # tiles beyond a pass's clearance in which its far wall is sought
+
+
+class Choke(NamedTuple):
+    """The shortest line across a narrow way between two regions."""
+
+    a: Point  # each end touches a wall, or the edge of the map
+    b: Point
+    regions: tuple[int, int]  # the lower number first
+
+    @property
+    def centre(self) -> Point:
+        return (self.a[0] + self.b[0]) / 2, (self.a[1] + self.b[1]) / 2
+
+    @property
+    def width(self) -> float:
+        """In tiles."""
+        return math.dist(self.a, self.b)
+
+
+class Regions(NamedTuple):
+    labels: np.ndarray  # int32 [y, x]: 0 on walls, else the region, from 1
+    chokes: tuple[Choke, ...]  # narrowest first
+
+
+class _Span(NamedTuple):
+    walls: np.ndarray  # the (x, y) of the wall cell at each end
+    cells: np.ndarray  # flat indices of the walkable cells between them
+
+
+def find_regions(
+    walkable: ArrayLike, *, min_radius: float | None = None, narrowing: float = 0.7
+) -> Regions:
+    """Split the nonzero cells of an array [y, x] into open regions, joined by chokes.
+
+    A region has room for a circle of `min_radius` tiles, unless it is a whole island; the default
+    suits the map's scale. A choke is at most `narrowing` times as wide as the rooms that it joins.
+
+    >>> walkable = np.ones((11, 23))
+    >>> walkable[:4, 11] = walkable[7:, 11] = 0
+    >>> labels, (door,) = find_regions(walkable)
+    >>> door.centre, door.width, door.regions
+    ((11.5, 5.5), 3.0, (1, 2))
+    """
+    if min_radius is not None and not 0 < min_radius < math.inf:
+        raise InputError(f"min_radius is a number of tiles above 0, not {min_radius}")
+    if not 0 < narrowing < 1:
+        raise InputError(f"narrowing is between 0 and 1, not {narrowing}")
+    ground = np.pad(Map(np.asarray(walkable)).walkable, 1)
+    if min_radius is None:
+        mean = _clearance(ground).sum() / max(ground.sum(), 1)
+        min_radius = max(_SMALLEST_RADIUS, _MIN_RADIUS * mean)
+    min_radius = float(min(min_radius, max(ground.shape)))
+    clearance = _clearance(_without_clutter(ground, _CLUTTER * min_radius))
+    spans = _spans(ground, clearance, find_passes(clearance, min_radius, float(narrowing)))
+    labels = _label(ground, spans, clearance >= min_radius)
+    chokes = [choke for span in spans if (choke := _choke(span, labels))]
+    return Regions(labels[1:-1, 1:-1].copy(), tuple(sorted(chokes, key=lambda c: c.width)))
+
+
+def _clearance(ground: np.ndarray) -> np.ndarray:
+    """From the centre of each cell to the side of the nearest wall cell."""
+    return np.maximum(scipy.ndimage.distance_transform_edt(ground) - 0.5, 0)
+
+
+def _without_clutter(ground: np.ndarray, size: float) -> np.ndarray:
+    """Open the lone trees and rocks: a player sees a field, not the gaps between them."""
+    obstacles, _ = scipy.ndimage.label(~ground, np.ones((3, 3)))
+    boxes = scipy.ndimage.find_objects(obstacles)
+    is_open = np.array([True] + [max(y.stop - y.start, x.stop - x.start) <= size for y, x in boxes])
+    is_open[obstacles[0, 0]] = False
+    return is_open[obstacles]
+
+
+def _spans(ground: np.ndarray, clearance: np.ndarray, passes: np.ndarray) -> list[_Span]:
+    """A span for each pass, narrowest first, leaving out any that would run into another."""
+    shore = scipy.ndimage.binary_dilation(clearance > 0, np.ones((3, 3))) & (clearance == 0)
+    taken = np.zeros(ground.size, bool)
+    spans = []
+    for x, y in passes[::-1].tolist():
+        walls = _facing_walls(shore, x, y, clearance[y, x] + _SPAN_SLACK)
+        if walls is None:
+            continue
+        line = np.linspace(*walls, abs(walls[0] - walls[1]).max() + 1).round().astype(int)
+        cells = line[:, 1] * ground.shape[1] + line[:, 0]
+        cells = cells[ground.ravel()[cells]]
+        if len(cells) and not taken[cells[len(cells) // 4 : len(cells) * 3 // 4 + 1]].any():
+            taken[_with_neighbours(cells, ground.shape[1])] = True
+            spans.append(_Span(walls, cells))
+    return spans
+
+
+def _facing_walls(shore: np.ndarray, x: int, y: int, reach: float) -> np.ndarray | None:
+    """The closest two wall cells that lie on opposite sides of a pass."""
+    left, top = max(0, x - int(reach)), max(0, y - int(reach))
+    window = shore[top : y + int(reach) + 1, left : x + int(reach) + 1]
+    offsets = np.argwhere(window)[:, ::-1] + (left - x, top - y)
+    lengths = np.hypot(*offsets.T)
+    offsets, lengths = offsets[lengths <= reach], lengths[lengths <= reach]
+    cosines = offsets @ offsets[lengths.argmin()] / (lengths * lengths.min())
+    near, far = offsets[cosines > 0.5], offsets[cosines < -0.5]
+    if not len(far):
+        return None
+    gaps = np.square(np.maximum(abs(near[:, None] - far) - 1, 0)).sum(axis=2)
+    off_centre = lengths[cosines > 0.5, None] + lengths[cosines < -0.5]
+    one, other = divmod(int((gaps + 1e-6 * off_centre).argmin()), len(far))
+    return np.array([near[one], far[other]]) + np.array([x, y])
+
+
+def _with_neighbours(cells: np.ndarray, width: int) -> np.ndarray:
+    return (cells[:, None] + (0, 1, -1, width, -width)).ravel()
+
+
+def _label(ground: np.ndarray, spans: list[_Span], roomy: np.ndarray) -> np.ndarray:
+    """Number the pieces between the spans. The spans, and pieces with no room, join a neighbour."""
+    cut = ground.copy()
+    for span in spans:
+        cut.ravel()[span.cells] = False
+    pieces, count = scipy.ndimage.label(cut)
+    kept = np.bincount(pieces[roomy & cut], minlength=count + 1) > 0
+    labels = (kept.cumsum() * kept).astype(np.int32)[pieces]
+    _grow(labels.ravel(), ground.ravel(), ground.shape[1], np.empty(ground.size, np.int32))
+    islets, _ = scipy.ndimage.label(ground & (labels == 0))
+    return np.where(islets, islets + np.int32(kept.sum()), labels)
+
+
+@kernel
+def _grow(labels: np.ndarray, ground: np.ndarray, width: int, queue: np.ndarray) -> None:
+    """Spread labels over the unlabelled ground, breadth first."""
+    first = end = 0
+    for cell in range(len(labels)):
+        if labels[cell]:
+            queue[end] = cell
+            end += 1
+    while first < end:
+        cell = queue[first]
+        first += 1
+        for beside in (cell + 1, cell - 1, cell + width, cell - width):
+            if ground[beside] and not labels[beside]:
+                labels[beside], queue[end] = labels[cell], beside
+                end += 1
+
+
+def _choke(span: _Span, labels: np.ndarray) -> Choke | None:
+    """None if the span has one region on both sides."""
+    touched = labels.ravel()[_with_neighbours(span.cells, labels.shape[1])]
+    regions, counts = np.unique(touched[touched > 0], return_counts=True)
+    if len(regions) < 2:
+        return None
+    low, high = sorted(regions[counts.argsort(kind="stable")[-2:]].tolist())
+    # The facing sides or corners of the two walls, with the padding taken off.
+    towards = np.sign(span.walls[::-1] - span.walls)
+    a, b = sorted(map(tuple, (span.walls - 0.5 + towards / 2).tolist()))
+    return Choke(a, b, (low, high))
