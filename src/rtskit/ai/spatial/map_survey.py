@@ -12,6 +12,7 @@ from rtskit.ai.spatial.groups import find_groups
 from rtskit.ai.spatial.sites import Site, find_sites
 from rtskit.model import UNIT, InputError, Map
 from rtskit.nav import Choke, Grid, Regions, find_regions
+from rtskit.nav.checks import as_walkable
 from rtskit.nav.terrain import find_cliffs, find_ramps
 
 _SURVEYS: "WeakKeyDictionary[Map, Survey]" = WeakKeyDictionary()
@@ -37,7 +38,7 @@ class Survey:
         if not isinstance(base_size, Integral) or not 1 <= base_size <= 64:
             raise InputError(f"base_size is a whole number of tiles, 1 to 64, not {base_size!r}")
         self.__dict__.update(
-            map=map if isinstance(map, Map) else Map(np.asarray(map)), base_size=int(base_size)
+            map=map if isinstance(map, Map) else Map(as_walkable(map)), base_size=int(base_size)
         )
 
     def __setattr__(self, name: str, value: object) -> None:

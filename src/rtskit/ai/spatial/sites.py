@@ -1,5 +1,6 @@
 """Where a base would stand to serve each cluster of resources."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -52,14 +53,15 @@ def _serving_base(
 ) -> Point | None:
     """One of `bases` that is a short walk from the deposits at `points`, or else a new one."""
     low, high = points.min(axis=0), points.max(axis=0)
-    window = _square(tuple((low + high) / 2), int((high - low).max() + 2 * (BASE_REACH + size)))
+    window = _square(tuple((low + high) / 2), int((high - low).max() + 2 * (BASE_REACH + size + 1)))
     corner = np.array([window[1].start, window[0].start])
     grid, cells = Grid(walkable[window]), points - corner
     walks = grid.distances([grid.nearest_free(cell) or cell for cell in cells])
+    middle = cells.mean(axis=0)
     near = [
         (walks[int(y), int(x)], base)
         for base, (x, y) in zip(bases, np.reshape(bases, (-1, 2)) - corner, strict=True)
-        if 0 <= x < grid.width and 0 <= y < grid.height and walks[int(y), int(x)] <= BASE_REACH
+        if math.dist((x, y), middle) <= BASE_REACH and walks[int(y), int(x)] <= BASE_REACH
     ]
     if near:
         return min(near)[1]

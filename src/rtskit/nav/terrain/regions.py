@@ -1,6 +1,7 @@
 """Cutting the ground into regions, along the straight spans of its chokes."""
 
 import math
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,15 @@ import scipy
 from numpy.typing import ArrayLike
 
 from rtskit.kernels import kernel
-from rtskit.model import InputError, Map
+from rtskit.model import InputError
 from rtskit.model.map import Point
+from rtskit.nav.checks import as_walkable
 from rtskit.nav.terrain.passes import find_passes
 
-# Sizes follow the map's mean clearance, so a map gives the same regions at any resolution.
-_MIN_RADIUS = 1.0  # times the mean clearance
+_LARGEST_RADIUS = 1 / 32  # of the map's side, or an empty plain would hide the small rooms in it
 _SMALLEST_RADIUS = 2.0  # in tiles
 _CLUTTER = 2.0  # times `min_radius`: an obstacle no longer than this bounds no choke
+_OPEN_BORDER = 1.1
 _SPAN_SLACK = 2.5  # tiles beyond a pass's clearance in which its far wall is sought
 
 
@@ -64,19 +66,56 @@ def find_regions(
         raise InputError(f"min_radius is a number of tiles above 0, not {min_radius}")
     if not 0 < narrowing < 1:
         raise InputError(f"narrowing is between 0 and 1, not {narrowing}")
-    ground = np.pad(Map(np.asarray(walkable)).walkable, 1)
+    ground = np.pad(as_walkable(walkable), 1)
     if min_radius is None:
-        mean = _clearance(ground).sum() / max(ground.sum(), 1)
-        min_radius = max(_SMALLEST_RADIUS, _MIN_RADIUS * mean)
+        # It follows the map's own scale, so that a map gives like regions at any resolution.
+        mean = wall_distance(ground).sum() / max(ground.sum(), 1)
+        min_radius = max(_SMALLEST_RADIUS, min(mean, _LARGEST_RADIUS * max(ground.shape)))
     min_radius = float(min(min_radius, max(ground.shape)))
-    clearance = _clearance(_without_clutter(ground, _CLUTTER * min_radius))
+    clearance = wall_distance(_without_clutter(ground, _CLUTTER * min_radius))
     spans = _spans(ground, clearance, find_passes(clearance, min_radius, float(narrowing)))
     labels = _label(ground, spans, clearance >= min_radius)
     chokes = [choke for span in spans if (choke := _choke(span, labels))]
-    return Regions(labels[1:-1, 1:-1].copy(), tuple(sorted(chokes, key=lambda c: c.width)))
+    radii = np.zeros(labels.max() + 1)
+    np.maximum.at(radii, labels.ravel(), clearance.ravel())
+    numbers, chokes = _join_open_borders(radii, chokes)
+    return Regions(numbers[labels[1:-1, 1:-1]], tuple(sorted(chokes, key=lambda c: c.width)))
 
 
-def _clearance(ground: np.ndarray) -> np.ndarray:
+def _join_open_borders(radii: np.ndarray, chokes: list[Choke]) -> tuple[np.ndarray, list[Choke]]:
+    """Each region's new number, and the chokes that remain.
+
+    A row of rocks has narrow gaps, yet holds nobody back. So two regions join if the gaps between
+    them add up to more than the smaller is wide.
+    """
+    owners = np.arange(len(radii))
+    while True:
+        gaps: dict[tuple[int, ...], float] = defaultdict(float)
+        for choke in chokes:
+            gaps[choke.regions] += choke.width
+        openness = {pair: gap / (2 * radii[list(pair)].min()) for pair, gap in gaps.items()}
+        joined: set[int] = set()  # each once a round, since joining changes its borders
+        for one, other in sorted(openness, key=openness.__getitem__, reverse=True):
+            if openness[one, other] > _OPEN_BORDER and joined.isdisjoint((one, other)):
+                joined |= {one, other}
+                owners[other], radii[one] = one, max(radii[one], radii[other])
+        if not joined:
+            numbers = np.unique(owners, return_inverse=True)[1].astype(np.int32)
+            return numbers, _renumbered(chokes, numbers)
+        owners = owners[owners]
+        chokes = _renumbered(chokes, owners)
+
+
+def _renumbered(chokes: list[Choke], numbers: np.ndarray) -> list[Choke]:
+    pairs = (sorted(numbers[list(choke.regions)].tolist()) for choke in chokes)
+    return [
+        Choke(choke.a, choke.b, (low, high))
+        for choke, (low, high) in zip(chokes, pairs, strict=True)
+        if low != high
+    ]
+
+
+def wall_distance(ground: np.ndarray) -> np.ndarray:
     """From the centre of each cell to the side of the nearest wall cell."""
     return np.maximum(scipy.ndimage.distance_transform_edt(ground) - 0.5, 0)
 
