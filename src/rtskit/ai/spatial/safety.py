@@ -27,7 +27,7 @@ def safest_spot(
     left, top = max(0, x - int(reach)), max(0, y - int(reach))
     window = np.s_[top : y + int(reach) + 1, left : x + int(reach) + 1]
     if terrain is None:
-        rows, columns = np.indices(field[window].shape, sparse=True)
+        rows, columns = np.indices(field[window].shape)
         ways = np.hypot(columns + left - x, rows + top - y)
     else:
         walkable = walkable_of(terrain)

@@ -54,10 +54,14 @@ class Trail:
     def __init__(self, length: int = 40, *, strength: float = 10, radius: float = 1.5) -> None:
         if not isinstance(length, Integral) or not 1 <= length <= MAX_TRAIL:
             raise InputError(f"length is a whole number from 1 to {MAX_TRAIL:,}, not {length!r}")
-        self._radius = as_number(radius, "radius")
-        self._weights = as_number(strength, "strength") * (1 - np.arange(length) / length)
-        self._ids = np.empty(0, np.int64)
-        self._marks = np.empty((0, length, 2))  # newest first; inf where there is none yet
+        self._radius: float = as_number(radius, "radius")
+        self._weights: np.ndarray = as_number(strength, "strength") * (
+            1 - np.arange(length) / length
+        )
+        self._ids: np.ndarray = np.empty(0, np.int64)
+        self._marks: np.ndarray = np.empty(
+            (0, length, 2)
+        )  # newest first; inf where there is none yet
 
     def mark(self, ids: ArrayLike, units: ArrayLike) -> Potential:
         """Note where units stand, and give the potential that they feel, in the same order.
@@ -68,7 +72,7 @@ class Trail:
         if len(names) != len(at) or len(np.unique(names)) != len(at):
             raise InputError(f"ids must be {len(at)} different numbers, one for each unit")
         marks = np.full((len(at), len(self._weights), 2), np.inf)
-        _, now, before = np.intersect1d(names, self._ids, assume_unique=True, return_indices=True)
+        _, now, before = np.intersect1d(names, self._ids, True, return_indices=True)
         marks[:, 0], marks[now, 1:] = at, self._marks[before, :-1]
         self._ids, self._marks = names.copy(), marks
 

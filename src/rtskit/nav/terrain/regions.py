@@ -17,7 +17,6 @@ from rtskit.nav.terrain.passes import find_passes
 _LARGEST_RADIUS = 1 / 32  # of the map's side, or an empty plain would hide the small rooms in it
 _SMALLEST_RADIUS = 2.0  # in tiles
 _CLUTTER = 2.0  # times `min_radius`: an obstacle no longer than this bounds no choke
-_OPEN_BORDER = 1.1
 _SPAN_SLACK = 2.5  # tiles beyond a pass's clearance in which its far wall is sought
 
 
@@ -74,7 +73,7 @@ def find_regions(
     min_radius = float(min(min_radius, max(ground.shape)))
     clearance = wall_distance(_without_clutter(ground, _CLUTTER * min_radius))
     spans = _spans(ground, clearance, find_passes(clearance, min_radius, float(narrowing)))
-    labels = _label(ground, spans, clearance >= min_radius)
+    labels = _label(ground, spans, clearance, min_radius)
     chokes = [choke for span in spans if (choke := _choke(span, labels))]
     radii = np.zeros(labels.max() + 1)
     np.maximum.at(radii, labels.ravel(), clearance.ravel())
@@ -96,7 +95,7 @@ def _join_open_borders(radii: np.ndarray, chokes: list[Choke]) -> tuple[np.ndarr
         openness = {pair: gap / (2 * radii[list(pair)].min()) for pair, gap in gaps.items()}
         joined: set[int] = set()  # each once a round, since joining changes its borders
         for one, other in sorted(openness, key=openness.__getitem__, reverse=True):
-            if openness[one, other] > _OPEN_BORDER and joined.isdisjoint((one, other)):
+            if openness[one, other] > 1 and joined.isdisjoint((one, other)):
                 joined |= {one, other}
                 owners[other], radii[one] = one, max(radii[one], radii[other])
         if not joined:
@@ -138,7 +137,7 @@ def _spans(ground: np.ndarray, clearance: np.ndarray, passes: np.ndarray) -> lis
         walls = _facing_walls(shore, x, y, clearance[y, x] + _SPAN_SLACK)
         if walls is None:
             continue
-        line = np.linspace(*walls, abs(walls[0] - walls[1]).max() + 1).round().astype(int)
+        line = np.linspace(walls[0], walls[1], np.ptp(walls, axis=0).max() + 1).round().astype(int)
         cells = line[:, 1] * ground.shape[1] + line[:, 0]
         cells = cells[ground.ravel()[cells]]
         if len(cells) and not taken[cells[len(cells) // 4 : len(cells) * 3 // 4 + 1]].any():
@@ -168,13 +167,16 @@ def _with_neighbours(cells: np.ndarray, width: int) -> np.ndarray:
     return (cells[:, None] + (0, 1, -1, width, -width)).ravel()
 
 
-def _label(ground: np.ndarray, spans: list[_Span], roomy: np.ndarray) -> np.ndarray:
+def _label(
+    ground: np.ndarray, spans: list[_Span], clearance: np.ndarray, min_radius: float
+) -> np.ndarray:
     """Number the pieces between the spans. The spans, and pieces with no room, join a neighbour."""
     cut = ground.copy()
     for span in spans:
         cut.ravel()[span.cells] = False
     pieces, count = scipy.ndimage.label(cut)
-    kept = np.bincount(pieces[roomy & cut], minlength=count + 1) > 0
+    kept = np.bincount(pieces[cut & (clearance >= min_radius)], minlength=count + 1) > 0
+    kept &= np.bincount(pieces.ravel()) >= math.pi * min_radius**2  # not a sliver behind a rock
     labels = (kept.cumsum() * kept).astype(np.int32)[pieces]
     _grow(labels.ravel(), ground.ravel(), ground.shape[1], np.empty(ground.size, np.int32))
     islets, _ = scipy.ndimage.label(ground & (labels == 0))
