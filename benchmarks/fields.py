@@ -15,12 +15,11 @@ import numpy as np
 from scipy import ndimage, signal, sparse
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from rtskit.ai import spatial
 from rtskit.nav import Grid
 
-SIZES = ((128, 100), (1024, 2000))  # tiles a side, and units
+SIZES = ((128, 100), (1024, 1000))  # tiles a side, and units
 RANGE, MARGIN, REACH = 6, 2, 16
 Call = Callable[[], Any]
 Row = tuple[str, Call, dict[str, Call]]  # a name, our call, and the equivalents by name
@@ -84,7 +83,7 @@ def field_rows(grid: Grid, units: np.ndarray) -> Iterator[Row]:
     yield (
         "walking influence",
         lambda: spatial.walking_influence(grid, units, REACH),
-        {"SciPy": walked},
+        {"SciPy, a whole-map array a unit": walked},
     )
 
     danger = spatial.threat(grid, units, RANGE).ground
@@ -104,15 +103,14 @@ def steering_rows(grid: Grid, units: np.ndarray, enemies: np.ndarray) -> Iterato
     flat = spots.reshape(-1, 2)
 
     def rings() -> np.ndarray:
-        gaps = cdist(flat, enemies)
-        values = np.minimum(gaps * (20 / (RANGE - 1)), 20 + RANGE - gaps)
-        return np.minimum(values.max(axis=1), 20).reshape(-1, 17)
+        gaps = KDTree(enemies).query(flat)[0].reshape(-1, 17)
+        return np.minimum(gaps * (20 / (RANGE - 1)), 20 - np.maximum(gaps - RANGE, 0))
 
     def cones() -> np.ndarray:
         pairs = KDTree(flat).sparse_distance_matrix(KDTree(enemies), RANGE, output_type="ndarray")
         return -10 * np.bincount(pairs["i"], 1 - pairs["v"] / RANGE, len(flat)).reshape(-1, 17)
 
-    yield "firing ring", lambda: spatial.firing_ring(enemies, RANGE).values(spots), {"SciPy": rings}
+    yield "firing ring", lambda: spatial.firing_ring(enemies, RANGE).values(spots), {"k-d tree": rings}
     yield "repulsion", lambda: spatial.repulsion(enemies, RANGE).values(spots), {"k-d tree": cones}
 
     trail, walls, ids = spatial.Trail(), spatial.wall_repulsion(grid), np.arange(len(units))

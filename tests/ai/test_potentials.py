@@ -40,10 +40,10 @@ def test_terms_equal_their_formulas_at_every_spot(seed):
     sources, radii = rng.random((40, 2)) * 60, rng.uniform(2, 9, 40)
     spots = sources[:, None] + rng.normal(size=(40, 5, 2)) * (1 + 9 * seed)
     gaps = cdist(spots.reshape(-1, 2), sources).reshape(40, 5, 40)
-    rings = np.minimum(20 * gaps / (radii - 1), 20 - 0.5 * np.maximum(gaps - radii, 0))
+    inner, outer = 20 * gaps / (radii - 1), 20 - 0.5 * np.maximum(gaps - radii, 0)
     cones = np.maximum(1 - gaps / radii, 0)
     for potential, expected in (
-        (firing_ring(sources, radii, slope=0.5), rings.max(2)),
+        (firing_ring(sources, radii, slope=0.5), np.minimum(inner.min(2), outer.max(2))),
         (attraction(sources, slope=2), -2 * gaps.min(2)),
         (repulsion(sources, radii), -10 * cones.sum(2)),
         (retreat(sources, radii - 1), -40 * cones.sum(2)),
@@ -56,14 +56,8 @@ def test_a_squad_spreads_out_at_firing_range_and_does_not_enter_the_enemy():
     enemies = np.array([(35, 17), (35, 20), (35, 23), (38, 20)])
     squad = np.random.default_rng(0).uniform((3, 18), (7, 22), (12, 2))
     track = walk(lambda at: firing_ring(enemies, 6) + spacing(at, 1.5), squad)
-    assert cdist(track.reshape(-1, 2), enemies).min() > 2
-    assert (cdist(track[-1], enemies).min(1) <= 6).all()
-    # The ring of a far enemy can pass close to a near one; repulsion keeps units off that part.
-    wary = walk(
-        lambda at: firing_ring(enemies, 6) + repulsion(enemies, 5, strength=40) + spacing(at, 1.5),
-        squad,
-    )
-    assert np.allclose(cdist(wary[-1], enemies).min(1), 5.5, atol=0.7)
+    assert cdist(track.reshape(-1, 2), enemies).min() > 4
+    assert np.allclose(cdist(track[-1], enemies).min(1), 5.5, atol=1)
     packed = walk(lambda at: firing_ring(enemies, 6), squad)
     assert np.median(pdist(track[-1])) > 1.5 * np.median(pdist(packed[-1]))
 

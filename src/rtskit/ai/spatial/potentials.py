@@ -114,7 +114,8 @@ def firing_ring(
     """Draws units to the last `depth` tiles of their range, where it is `strength`.
 
     It climbs to there from 0 at an enemy, and falls by `slope` a tile beyond. Only the highest of
-    the enemies' rings counts, because their sum would peak in the middle of the enemy army.
+    the enemies' rings counts, because their sum would peak in the middle of the enemy army. Yet a
+    spot that is too near one enemy is no better for lying on another's ring.
 
     >>> firing_ring([(0, 0)], ranges=5).at([(2, 0), (4.5, 0), (8, 0)]).tolist()
     [10.0, 20.0, 17.0]
@@ -122,13 +123,14 @@ def firing_ring(
     sources = _sources(enemies, ranges, "ranges")
     if not len(sources):
         return Potential()
-    shape = as_number(strength, "strength"), as_number(slope, "slope"), as_number(depth, "depth")
+    strength, slope = as_number(strength, "strength"), as_number(slope, "slope")
+    depth, widest = as_number(depth, "depth"), sources[:, 2].max()
 
     def rings(spots: np.ndarray) -> np.ndarray:
-        values = np.full(spots.shape[:2], -np.inf)
+        outside, climbed = np.full(spots.shape[:2], np.inf), np.ones(spots.shape[:2])
         starts = sources[:, 0].searchsorted(spots[:, 0, 0])
-        _highest_ring(spots, sources, starts, sources[:, 2].max(), *shape, values)
-        return values
+        _measure_rings(spots, sources, starts, widest, depth, outside, climbed)
+        return strength * climbed - slope * outside
 
     return Potential(rings)
 
@@ -218,40 +220,32 @@ def _sum_cones(
 
 
 @kernel
-def _highest_ring(
+def _measure_rings(
     spots: np.ndarray,
     sources: np.ndarray,
     starts: np.ndarray,
     widest: float,
-    strength: float,
-    slope: float,
     depth: float,
-    values: np.ndarray,
+    outside: np.ndarray,
+    climbed: np.ndarray,
 ) -> None:
-    """Sweep right, then left, from each unit, until no farther ring could raise a spot."""
+    """The least, over all rings, of each spot's distance `outside` and of its share `climbed`.
+
+    Each unit sweeps right, then left, until no farther ring could matter to any of its spots.
+    """
     for unit in range(len(spots)):
-        spread, lowest = _spread(spots, unit), -math.inf
+        spread, farthest = _spread(spots, unit), math.inf
         for way in (1, -1):
             for source in range(starts[unit] + min(way, 0), len(sources) if way > 0 else -1, way):
                 x, y, radius = sources[source, 0], sources[source, 1], sources[source, 2]
-                if (
-                    strength - slope * max(abs(x - spots[unit, 0, 0]) - spread - widest, 0)
-                    <= lowest
-                ):
+                if abs(x - spots[unit, 0, 0]) - spread - widest > farthest:
                     break
-                if strength - slope * (_distance(spots, unit, 0, x, y) - spread - radius) <= lowest:
+                if _distance(spots, unit, 0, x, y) - spread - radius > farthest:
                     continue
-                lowest = math.inf
+                farthest = 0.0
                 for spot in range(spots.shape[1]):
-                    value = _ring(
-                        _distance(spots, unit, spot, x, y), radius, strength, slope, depth
-                    )
-                    values[unit, spot] = max(values[unit, spot], value)
-                    lowest = min(lowest, values[unit, spot])
-
-
-@inline
-def _ring(distance: float, radius: float, strength: float, slope: float, depth: float) -> float:
-    if distance < radius - depth:
-        return strength * distance / (radius - depth)
-    return strength - slope * max(distance - radius, 0.0)
+                    distance = _distance(spots, unit, spot, x, y)
+                    outside[unit, spot] = min(outside[unit, spot], max(distance - radius, 0.0))
+                    farthest = max(farthest, outside[unit, spot])
+                    if distance < radius - depth:
+                        climbed[unit, spot] = min(climbed[unit, spot], distance / (radius - depth))
