@@ -5,7 +5,7 @@ import numpy as np
 from rtskit.kernels import kernel
 from rtskit.nav.bits import Board
 from rtskit.nav.distances import DIAGONAL_EXTRA
-from rtskit.nav.queries import connected, shortest_path
+from rtskit.nav.queries import shortest_path
 from rtskit.nav.results import Path
 from rtskit.nav.search import Search
 from rtskit.nav.weighted import Ground, Scratch, cheapest_path
@@ -50,12 +50,14 @@ def _fill(
         if len(room) < len(search.nodes):
             return index
         pair = pairs[index, 0], pairs[index, 1], pairs[index, 2], pairs[index, 3]
-        count, diagonals, cost = 0, 0, np.inf
+        cost = 0.0
         # Numba spreads only plain tuples, hence the slices.
         if weights is None:
             count, diagonals = shortest_path(*board[:], *search[:], room, *pair)
-        elif connected(*board[:], *pair):
-            count, diagonals, cost = cheapest_path(*weights[0][:], *weights[1][:], room, *pair)
+        else:
+            count, diagonals, cost = cheapest_path(
+                *board[:], *weights[0][:], *weights[1][:], room, *pair
+            )
         length = count - 1 + diagonals * DIAGONAL_EXTRA
         ends[index + 1] = ends[index] + count
         measures[index, 0], measures[index, 1] = length, length if weights is None else cost

@@ -13,7 +13,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from rtskit.kernels import inline, inner
 from rtskit.nav.bits import signed, unsigned
 
-RING = 1024  # buckets
+RING = 256  # buckets
 NO_BUCKET = 1 << 52  # and beyond it, floats cannot tell buckets apart
 
 # A cell in no list links to itself. In the heap, `before` is minus its place there.

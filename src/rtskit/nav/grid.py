@@ -120,9 +120,7 @@ class Grid:
             count, diagonals = queries.shortest_path(*grid._board, *grid._search, points, *ends)
         else:
             ground, scratch = grid._weights(costs, size)
-            if not queries.connected(*grid._board, *ends):
-                return None
-            count, diagonals, cost = cheapest_path(*ground, *scratch, points, *ends)
+            count, diagonals, cost = cheapest_path(*grid._board, *ground, *scratch, points, *ends)
         if not count:
             return None
         length = count - 1 + diagonals * DIAGONAL_EXTRA

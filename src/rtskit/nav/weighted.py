@@ -25,14 +25,14 @@ from rtskit.nav.frontier import (
     take_from_bucket,
     take_from_heap,
 )
+from rtskit.nav.queries import connected
 
 _NO_GOAL = -1
+_SOUTH = STEPS.index((0, 1))  # its offset is the map's width
 _HALF_LENGTHS = np.array([0.5, math.sqrt(0.5)] * 4)
 _DX, _DY = np.array(STEPS).T.copy()
 
-# Buckets to the least cost of a step. The finer they are, the fewer cells are taken up twice.
-_FINENESS = 4
-_TINY = 1e-300  # a least cost below this cannot be divided into buckets
+_TINY = 1e-300  # a least cost below this is too narrow for a bucket
 # A way must be better by more than rounding, or equal ways would keep replacing each other.
 _MARGIN = 1 + 2.0**-46
 
@@ -116,10 +116,10 @@ def _search(ground: Ground, scratch: Scratch, count: int, goal: int) -> int:
     """Spread from the seeds until the goal's cost is final. Returns how many cells have a cost."""
     links, heap = scratch.links, scratch.heap
     frontier = Frontier(links, scratch.used, heap)
-    width = ground.offsets[2]
+    width = ground.offsets[_SOUTH]
     goal_x, goal_y = goal % width, goal // width
     pull = 0.0 if goal == _NO_GOAL else ground.least
-    bucket_width = ground.least / _FINENESS if ground.least > _TINY else 0.0
+    bucket_width = ground.least if ground.least > _TINY else 0.0
     per_cost = 1 / bucket_width if bucket_width else 0.0
     bucket = heap_size = 0
     while True:
@@ -163,7 +163,7 @@ def _search(ground: Ground, scratch: Scratch, count: int, goal: int) -> int:
 @inline
 def _trace(ground: Ground, arrivals: np.ndarray, cell: int, points: np.ndarray) -> tuple[int, int]:
     """Write the cells from one back to its seed. Returns the cells and diagonal steps."""
-    x, y = cell % ground.offsets[2], cell // ground.offsets[2]
+    x, y = cell % ground.offsets[_SOUTH], cell // ground.offsets[_SOUTH]
     count = diagonals = 0
     while True:
         points[unsigned(count), 0], points[unsigned(count), 1] = x, y
@@ -177,6 +177,10 @@ def _trace(ground: Ground, arrivals: np.ndarray, cell: int, points: np.ndarray) 
 
 @kernel
 def cheapest_path(
+    rows: np.ndarray,
+    columns: np.ndarray,
+    areas: np.ndarray,
+    stale: np.ndarray,
     neighbours: np.ndarray,
     offsets: np.ndarray,
     costs: np.ndarray,
@@ -192,14 +196,14 @@ def cheapest_path(
     goal_x: int,
     goal_y: int,
 ) -> tuple[int, int, float]:
-    """Write a path between walkable cells. Returns its cells (0 if none), diagonals and cost.
+    """Write a path's cells. Returns its cells (0 if none), diagonals and cost.
 
-    The first arguments are a `Ground` and a `Scratch`: loose arrays make a cheaper call.
+    The first arguments are a `Board`, a `Ground` and a `Scratch`: loose arrays make a cheaper call.
     """
     ground = Ground(neighbours, offsets, costs, least)
     scratch = Scratch(links, used, heap, arrivals, reached)
-    start, goal = y * offsets[2] + x, goal_y * offsets[2] + goal_x
-    if costs[start] == np.inf:
+    start, goal = y * offsets[_SOUTH] + x, goal_y * offsets[_SOUTH] + goal_x
+    if costs[start] == np.inf or not connected(rows, columns, areas, stale, x, y, goal_x, goal_y):
         return 0, 0, np.inf
     # Steps cost the same both ways, and a search from the goal is traced in walking order.
     count = _search(ground, scratch, _seed(ground, scratch, 0, goal), start)
