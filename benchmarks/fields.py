@@ -110,7 +110,11 @@ def steering_rows(grid: Grid, units: np.ndarray, enemies: np.ndarray) -> Iterato
         pairs = KDTree(flat).sparse_distance_matrix(KDTree(enemies), RANGE, output_type="ndarray")
         return -10 * np.bincount(pairs["i"], 1 - pairs["v"] / RANGE, len(flat)).reshape(-1, 17)
 
-    yield "firing ring", lambda: spatial.firing_ring(enemies, RANGE).values(spots), {"k-d tree": rings}
+    yield (
+        "firing ring",
+        lambda: spatial.firing_ring(enemies, RANGE).values(spots),
+        {"k-d tree": rings},
+    )
     yield "repulsion", lambda: spatial.repulsion(enemies, RANGE).values(spots), {"k-d tree": cones}
 
     trail, walls, ids = spatial.Trail(), spatial.wall_repulsion(grid), np.arange(len(units))

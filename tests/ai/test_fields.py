@@ -14,7 +14,7 @@ from rtskit.ai.spatial import (
     walking_influence,
 )
 from rtskit.model import UNIT
-from rtskit.nav import Grid
+from rtskit.nav import Grid, NavMesh
 
 SHAPE = (23, 37)
 CENTRES = np.argwhere(np.ones(SHAPE))[:, ::-1] + 0.5
@@ -58,6 +58,16 @@ def test_walking_influence_equals_a_search_of_the_whole_map_for_each_unit(reach,
     walks = np.array([Grid(walkable).distances(point) for point in points])
     expected = np.tensordot(weights, np.maximum(1 - walks / reach, 0), 1)
     assert np.allclose(walking_influence(walkable, points, reach, weights), expected)
+
+
+def test_each_polygon_goes_to_the_side_whose_room_it_is_in():
+    walkable = np.ones((12, 25))
+    walkable[1:, 12] = 0
+    mesh = NavMesh(walkable)
+    balance = mesh.average(walking_influence(walkable, [(11, 11), (13, 11)], 40, [1, -1]))
+    assert balance[mesh.locate([(11.5, 11.5), (13.5, 11.5)])] @ (1, -1) > 0.5
+    away = abs(mesh.centres[:, 0] - 12.5) > 2
+    assert np.array_equal(balance[away] > 0, mesh.centres[away, 0] < 12.5)
 
 
 def test_the_front_lies_between_armies_nearer_the_weaker_and_not_through_walls():

@@ -27,7 +27,7 @@ def as_layer(values: ArrayLike, name: str) -> np.ndarray:
     return array
 
 
-def _without_nan(layer: np.ndarray, name: str) -> np.ndarray:
+def without_nan(layer: np.ndarray, name: str) -> np.ndarray:
     """The layer itself, if it has no NaN."""
     if layer.dtype.kind == "f" and np.isnan(layer).any():
         y, x = np.argwhere(np.isnan(layer))[0]
@@ -43,12 +43,12 @@ def check_shape(layer: np.ndarray, name: str, shape: tuple[int, ...]) -> None:
 
 def as_walkable(values: ArrayLike) -> np.ndarray:
     """A new C-ordered bool [y, x], true where `values` is nonzero."""
-    return np.not_equal(_without_nan(as_layer(values, "walkable"), "walkable"), 0, order="C")
+    return np.not_equal(without_nan(as_layer(values, "walkable"), "walkable"), 0, order="C")
 
 
 def as_heights(values: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
     """A new C-ordered float [y, x] for a map of this shape."""
-    heights = _without_nan(as_layer(values, "heights"), "heights")
+    heights = without_nan(as_layer(values, "heights"), "heights")
     check_shape(heights, "heights", shape)
     return heights.astype(np.float64, order="C")
 

@@ -12,7 +12,7 @@ from rtskit.ai.spatial.groups import find_groups
 from rtskit.ai.spatial.sites import Site, find_sites
 from rtskit.model import UNIT, InputError, Map
 from rtskit.nav import Choke, Grid, Regions, find_regions
-from rtskit.nav.checks import as_walkable
+from rtskit.nav.checks import as_walkable, read_only
 from rtskit.nav.terrain import find_cliffs, find_ramps
 
 _SURVEYS: "WeakKeyDictionary[Map, Survey]" = WeakKeyDictionary()
@@ -62,17 +62,17 @@ class Survey:
     @cached_property
     def cliffs(self) -> np.ndarray:
         """Bool [y, x]: the walls at which the land changes level."""
-        return _frozen(find_cliffs(self.map))
+        return read_only(find_cliffs(self.map))
 
     @cached_property
     def ramps(self) -> np.ndarray:
         """Bool [y, x]: the walkable cells from which one step leads to another level."""
-        return _frozen(find_ramps(self.map))
+        return read_only(find_ramps(self.map))
 
     @cached_property
     def clusters(self) -> np.ndarray:
         """For each of the map's deposits, its cluster, from 0."""
-        return _frozen(self._cluster(self._deposits))
+        return read_only(self._cluster(self._deposits))
 
     @cached_property
     def sites(self) -> tuple[Site, ...]:
@@ -91,7 +91,7 @@ class Survey:
     @cached_property
     def _regions(self) -> Regions:
         labels, chokes = find_regions(self.map.walkable)
-        return Regions(_frozen(labels), chokes)
+        return Regions(read_only(labels), chokes)
 
     @cached_property
     def _deposits(self) -> np.ndarray:
@@ -112,8 +112,3 @@ def survey(map: Map | ArrayLike) -> Survey:
         # A twin, because a survey that held its own key would never be dropped.
         _SURVEYS[map] = Survey(copy.copy(map))
     return _SURVEYS[map]
-
-
-def _frozen(array: np.ndarray) -> np.ndarray:
-    array.flags.writeable = False
-    return array
