@@ -136,7 +136,7 @@ def _walks(windows: np.ndarray, starts: np.ndarray) -> np.ndarray:
     sheet[:, :height] = windows
     sheet = sheet.reshape(-1, width)
     starts[:, 1] += np.arange(count) * (height + 1)
-    walks, _ = distance_field(sheet, open_neighbours(sheet), starts)
+    walks, _ = distance_field(sheet, open_neighbours(sheet).ravel(), starts)
     return walks.reshape(count, height + 1, width)
 
 

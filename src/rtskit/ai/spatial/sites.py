@@ -11,6 +11,7 @@ from rtskit.model.map import Point
 from rtskit.nav import Grid
 
 BASE_REACH = 10.0  # tiles from the middle of a cluster within which a depot serves it
+_SPREAD = 8.0  # tiles from their middle within which one base's deposits lie
 _LANE = 2  # tiles left between a base and the tile of any deposit
 
 
@@ -47,7 +48,7 @@ def _within_reach(points: np.ndarray, members: np.ndarray) -> list[np.ndarray]:
     """A cluster, halved until one base can serve each part: two that touch look like one."""
     at = points[members]
     one = at[np.hypot(*(at - at.mean(axis=0)).T).argmax()]
-    if math.dist(one, at.mean(axis=0)) <= BASE_REACH:
+    if math.dist(one, at.mean(axis=0)) <= _SPREAD:
         return [members]
     other = at[np.hypot(*(at - one).T).argmax()]
     _, half = scipy.cluster.vq.kmeans2(at, np.array([one, other]), minit="matrix")
@@ -62,7 +63,7 @@ def _square(centre: Point, size: int) -> tuple[slice, slice]:
 def _serving_base(
     walkable: np.ndarray, free: np.ndarray, points: np.ndarray, bases: list[Point], size: int
 ) -> Point | None:
-    """One of `bases` that is a short walk from the deposits at `points`, or else a new one."""
+    """The first of `bases` that is a short walk from the deposits at `points`, or else a new one."""
     low, high = points.min(axis=0), points.max(axis=0)
     window = _square(tuple((low + high) / 2), int((high - low).max() + 2 * (BASE_REACH + size + 1)))
     corner = np.array([window[1].start, window[0].start])
@@ -70,12 +71,12 @@ def _serving_base(
     walks = grid.distances([grid.nearest_free(cell) or cell for cell in cells])
     middle = cells.mean(axis=0)
     near = [
-        (walks[int(y), int(x)], base)
+        base
         for base, (x, y) in zip(bases, np.reshape(bases, (-1, 2)) - corner, strict=True)
         if math.dist((x, y), middle) <= BASE_REACH and walks[int(y), int(x)] <= BASE_REACH
     ]
     if near:
-        return min(near)[1]
+        return near[0]
     fits = scipy.ndimage.minimum_filter(free[window], size, mode="constant")
     places = np.argwhere(fits & (walks <= BASE_REACH))[:, ::-1]
     if not len(places):
