@@ -1,11 +1,15 @@
 """Laying a cluster of resource patches in a loose arc round a base."""
 
+import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from rtskit.maps.draws import Draws
 from rtskit.maps.ground import TILE, Cell, Ground, NoRoom, Size, box, fits, walks
+from rtskit.model import Rules
+from rtskit.model.ruleset import UnitType
 from rtskit.nav import Grid
 
 MAX_STRAY = 3 * TILE  # how far one patch may lie off the arc
@@ -18,6 +22,40 @@ class Cluster(NamedTuple):
     patches: int
     size: Size  # of one patch
     walk: int  # from the base's footprint to the mean patch
+
+
+class Patches:
+    """What each cluster holds: the first type that yields each resource, in turn."""
+
+    def __init__(self, rules: Rules) -> None:
+        firsts: dict[str, str] = {}
+        for name, unit in rules.spec.units.items():
+            if unit.yields:
+                firsts.setdefault(unit.yields.resource, name)
+        names: list[str | None] = list(firsts.values()) if len(firsts) > 1 else [None]
+        count = max(rules.spec.map.patches, len(names))
+        self.types = [names[index % len(names)] for index in range(count)]
+        self.sizes = {name: patch_size(rules, name) for name in names}
+        widths, heights = zip(*self.sizes.values(), strict=True)
+        self.slot: Size = max(widths), max(heights)  # holds a patch of any type
+
+    def fill(self, slots: list[Cell]) -> Iterator[tuple[str | None, Cell, Size]]:
+        """The type, place and size of the patch in each slot of some whole clusters."""
+        for (x, y), name in zip(slots, itertools.cycle(self.types)):
+            size = width, height = self.sizes[name]
+            yield name, (x + (self.slot[0] - width) // 2, y + (self.slot[1] - height) // 2), size
+
+
+def patch_type(rules: Rules, name: str | None = None) -> UnitType | None:
+    """What a `Deposit` of this type is. None if it names none and nothing yields."""
+    if name is not None:
+        return rules.spec.units[rules.names[rules.type_id(name)]]
+    return next((unit for unit in rules.spec.units.values() if unit.yields), None)
+
+
+def patch_size(rules: Rules, name: str | None = None) -> Size:
+    unit = patch_type(rules, name)
+    return (unit and unit.size) or (1, 1)
 
 
 def lay_cluster(

@@ -1,4 +1,6 @@
-"""Random integers that are the same on every machine and in every NumPy version."""
+"""Random numbers that are the same on every machine and in every NumPy version."""
+
+import math
 
 import numpy as np
 
@@ -15,6 +17,13 @@ class Draws:
 
     def below(self, limit: int) -> int:
         return int(self._bits.random_raw()) % limit
+
+    def fractions(self, *shape: int) -> np.ndarray:
+        """Floats from -1 to 1."""
+        return (self.raw(math.prod(shape)) >> 41).reshape(shape) / 2**20 - 1
+
+    def between(self, lowest: float, highest: float) -> float:
+        return lowest + (highest - lowest) * self.below(2**20) / 2**20
 
     def pick(self, items: np.ndarray) -> int:
         return int(items[self.below(len(items))])

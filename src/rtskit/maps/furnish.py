@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from rtskit.maps.clusters import Cluster, lay_cluster
+from rtskit.maps.clusters import Cluster, Patches, lay_cluster, patch_size
 from rtskit.maps.draws import Draws
 from rtskit.maps.ground import (
     MARGIN,
@@ -24,8 +24,9 @@ from rtskit.nav import Grid
 
 _BEST_ROOM = 70  # percent of the roomiest site's room; each failed attempt asks for less
 DEPOT_GAP = 3  # open tiles between a far cluster and its depot's site
+DEPOT_WALK = (DEPOT_GAP + 1) * TILE
 _CAMP = (2, 2)  # stands for the base where players start with no building
-_OUTPOST_LEAD = 16  # tiles, so that armies start out of each other's range
+OUTPOST_LEAD = 16  # tiles, so that armies start out of each other's range
 
 
 def base_size(rules: Rules) -> Size:
@@ -34,10 +35,11 @@ def base_size(rules: Rules) -> Size:
     return next(filter(None, sizes), _CAMP)
 
 
-def patch_size(rules: Rules, name: str | None = None) -> Size:
-    if name is not None:
-        return rules.spec.units[rules.names[rules.type_id(name)]].size or (1, 1)
-    return next((unit.size for unit in rules.spec.units.values() if unit.yields), None) or (1, 1)
+def home_walk(rules: Rules, draws: Draws) -> int:
+    """From the edge of a start's base to one of its home clusters."""
+    nearest, farthest = (int(tiles * TILE) for tiles in rules.spec.map.home_distance)
+    from_centre = nearest + draws.below(farthest - nearest + 1)
+    return max(from_centre - (min(base_size(rules)) - 1) * TILE // 2, (MARGIN + 1) * TILE)
 
 
 def furnish(rules: Rules, bare: Map, players: int, draws: Draws) -> Map:
@@ -69,7 +71,7 @@ class Furnisher:
         self, rules: Rules, bare: Map, grid: Grid, draws: Draws, *, mirrored: bool = False
     ) -> None:
         self.rules, self.options, self.bare, self.draws = rules, rules.spec.map, bare, draws
-        self.base, self.patch = base_size(rules), patch_size(rules)
+        self.base, self.patches = base_size(rules), Patches(rules)
         self.ground = Ground(bare.walkable if bare.starts else _largest_area(grid), mirrored)
         for deposit in bare.deposits:
             size = patch_size(rules, deposit.type)
@@ -94,7 +96,11 @@ class Furnisher:
         points = self._centres(starts, self.base)
         outposts = list(zip(*(self._centres(cells, self.base) for cells in rounds), strict=True))
         seats = range(len(points)) if bare.starts else self.draws.order(len(points))
-        deposits = tuple(Deposit(x, y) for x, y in self._centres(patches, self.patch))
+        deposits = tuple(
+            Deposit(x, y, name)
+            for name, cell, size in self.patches.fill(patches)
+            for x, y in self._centres([cell], size)
+        )
         return dataclasses.replace(
             bare,
             starts=bare.starts or tuple(points[seat] for seat in seats),
@@ -125,12 +131,10 @@ class Furnisher:
         return self.sites.spread(allowed, players, gap)
 
     def _home_clusters(self, starts: list[Cell]) -> list[Cell]:
-        nearest, farthest = (int(tiles * TILE) for tiles in self.options.home_distance)
         for _ in range(self.options.home_clusters):
-            from_centre = nearest + self.draws.below(farthest - nearest + 1)
-            from_edge = from_centre - (min(self.base) - 1) * TILE // 2
+            walk = home_walk(self.rules, self.draws)
             for start in starts:
-                patches = self._cluster(start, max(from_edge, (MARGIN + 1) * TILE))
+                patches = self._cluster(start, walk)
                 self.home_patches += [(start, patch) for patch in patches]
         return [patch for _, patch in self.home_patches]
 
@@ -138,7 +142,7 @@ class Furnisher:
         rounds = []
         for _ in range(self.options.bases - 1):
             spacing = max(self.base) + 2 * MARGIN + 1
-            rounds.append(self.sites.matched(fields, spacing, _OUTPOST_LEAD, "bases"))
+            rounds.append(self.sites.matched(fields, spacing, OUTPOST_LEAD, "bases"))
             for outpost in rounds[-1]:
                 self.ground.block(outpost, self.base, MARGIN)
         return rounds
@@ -151,11 +155,11 @@ class Furnisher:
             for depot in depots:
                 self.ground.reserve(depot, self.base, MARGIN)
             for depot in depots:
-                patches += self._cluster(depot, (DEPOT_GAP + 1) * TILE)
+                patches += self._cluster(depot, DEPOT_WALK)
         return patches
 
     def _cluster(self, base: Cell, walk: int) -> list[Cell]:
-        wish = Cluster(self.options.patches, self.patch, walk)
+        wish = Cluster(len(self.patches.types), self.patches.slot, walk)
         return lay_cluster(self.ground, self.bare.walkable, base, self.base, wish, self.draws)
 
 
