@@ -54,8 +54,12 @@ def passable(walkable: np.ndarray, starts: list[Point], lane: int, joined: bool)
 
 
 def flood(terrain: Terrain, walkable: np.ndarray) -> np.ndarray:
-    """The water: each hollow that holds a spring. High ground keeps a rim of cliff."""
+    """The water: lakes, and any sea as far in as it can run. High ground keeps a rim of cliff."""
     rim = count_in_boxes(walkable & (terrain.heights > 0), (1, 1), 1) > 0
     shore = count_in_boxes(walkable, (1, 1), 1) > 0
-    hollows = Grid(~(walkable | rim | (terrain.rock & shore))).areas
-    return np.isin(hollows, hollows[terrain.springs]) & (hollows > 0)
+    low = ~(walkable | rim | (terrain.rock & shore))
+    if not terrain.coast:
+        return low & (count_in_boxes(terrain.lakes, (1, 1), 1) > 0)
+    hollows = Grid(low).areas
+    wet = hollows[0], hollows[-1], hollows[:, 0], hollows[:, -1], hollows[terrain.lakes]
+    return low & np.isin(hollows, np.concatenate(wet))

@@ -19,7 +19,7 @@ _SITES = 400  # weighed for each base
 _CONTESTED = 0.85  # the share of a player's sites that are nearer to home than its last base
 _ELBOW_ROOM = 20  # tiles that bases like to have between them
 # What a site costs, in tiles from where it was wanted:
-_PER_TILE_OF_ERROR = 4
+_PER_TILE_OF_ERROR = 8
 _PER_PATCH_ON_ROAD = 1.5
 
 
@@ -108,7 +108,9 @@ class Settler:
                 walks = [self._natural_walk(player, each) for player, each in enumerate(options)]
             else:
                 walks = [_ranked(each.walks, _CONTESTED * (index + 1) / count) for each in options]
-            target = math.fsum(walks) / len(walks)
+            shortest = max(each.walks.min() for each in options)
+            longest = min(each.walks.max() for each in options)
+            target = min(max(math.fsum(walks) / len(walks), shortest), longest)
             rounds.append([])
             for player, each in enumerate(options):
                 errors = each.walks + self._ahead[player] - target

@@ -27,8 +27,8 @@ class Frame(NamedTuple):
 
     @property
     def drawings(self) -> int:
-        """How many players get a layout of their own."""
-        return 1 if self.symmetric else self.players
+        """How many players get zones of their own. More than two would too seldom come out even."""
+        return 2 if self.players == 2 and not self.symmetric else 1
 
     @property
     def half(self) -> np.ndarray:
@@ -39,14 +39,20 @@ class Frame(NamedTuple):
         """Whether the land keeps to a disc, because the players could not share the corners."""
         return 4 % self.players != 0
 
+    @property
+    def usable(self) -> float:
+        """The share of the map that lies within the land's limits."""
+        return 0.8 if self.is_round else 1
+
     def tiles(self) -> np.ndarray:
         """The centre of every tile: [2, y, x]."""
         return np.indices(self.size[::-1])[::-1] + (0.5 - self.half)[:, None, None]
 
     def inset(self, points: np.ndarray) -> np.ndarray:
         """How far inside the land's limits some points lie."""
-        if self.is_round:
-            return self.half[0] - length(points)
+        return self.half[0] - length(points) if self.is_round else self.to_edge(points)
+
+    def to_edge(self, points: np.ndarray) -> np.ndarray:
         return np.minimum(self.half[0] - abs(points[0]), self.half[1] - abs(points[1]))
 
     def for_player(self, points: np.ndarray, player: int) -> np.ndarray:
@@ -97,6 +103,13 @@ def gaps(points: np.ndarray, point: np.ndarray | Point) -> np.ndarray:
     """The straight distance from each of some points to one."""
     dx, dy = points[0] - point[0], points[1] - point[1]
     return np.sqrt(dx * dx + dy * dy)
+
+
+def to_segments(points: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The straight distance from points to the segments from `a` to `b`. All three broadcast."""
+    way, offsets = b - a, points - a
+    along = (offsets[0] * way[0] + offsets[1] * way[1]) / np.maximum((way * way).sum(0), 1)
+    return length(offsets - way * along.clip(0, 1))
 
 
 def inland(points: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -10,9 +10,11 @@ class Kind(NamedTuple):
     zones: tuple[int, ...]  # the levels of a player's zones after the main and the natural, in turn
     centres: tuple[int, ...]  # the levels that the middle of the map may have
     main_level: int = 1  # the natural expansion is one lower
-    road: float = 6  # the width of ramps and passes
+    spacing: float = 4  # the area for each zone, in squares of its radius
+    road: float = 6  # the width of the level ways between zones
+    ramp: float = 5
     shortcuts: bool = True  # more roads than a few loops need
-    boulders: float = 0.02  # the share of the land under them
+    boulders: float = 0.04  # the share of the land under them
     coast: float = 0.5  # the chance that the land ends in sea, not rock
     strait: float = 0  # the least width of the sea between two players
     extra_clusters: int = 0  # for each player, beyond the ruleset's far clusters
@@ -21,7 +23,7 @@ class Kind(NamedTuple):
 
 
 STYLES = {
-    "open": Kind(land=0.84, zones=(0, 0, LAKE, 0, 1, 0, 0), centres=(0, 0, 1), road=8),
+    "open": Kind(land=0.84, zones=(0, LAKE, 1, 0, 0, 0, 0), centres=(0, 0, 1), ramp=7),
     "rich": Kind(
         land=0.8,
         zones=(0, LAKE, 1, 0, 0, 0),
@@ -32,30 +34,31 @@ STYLES = {
         wealth=1.5,
     ),
     "poor": Kind(
-        land=0.76,
+        land=0.82,
         zones=(0, 1, 0, 0),
         centres=(0, 1),
-        boulders=0.1,
+        boulders=0.16,
         coast=0,
         extra_clusters=-1,
         wealth=0.5,
     ),
     "narrow": Kind(
-        land=0.5,
-        zones=(0, 0, LAKE, 0, 0, 0),
+        land=0.56,
+        zones=(0, 0, 0, LAKE, 0, 0),
         centres=(0,),
-        road=4,
+        spacing=5,
+        road=4.2,
+        ramp=4.5,
         shortcuts=False,
         boulders=0,
         coast=0,
-        room=1.15,
+        room=1.25,
     ),
     "cliffs": Kind(
         land=0.86,
         zones=(2, 0, 1, 3, 0, 2, LAKE, 1),
         centres=(0, 2, 3),
         main_level=2,
-        road=5,
         shortcuts=False,
         boulders=0.005,
         coast=0.25,

@@ -15,7 +15,7 @@ from rtskit.maps.grown.bases import Settler, can_turn, draw_layout
 from rtskit.maps.grown.frame import Frame
 from rtskit.maps.grown.kinds import KINDS, STYLES, Kind
 from rtskit.maps.grown.plan import draw_plan
-from rtskit.maps.grown.terrain import draw_terrain
+from rtskit.maps.grown.terrain import YARD, draw_terrain
 from rtskit.model import InputError, Map, Rules
 from rtskit.model.errors import unknown
 from rtskit.model.files import PathLike
@@ -87,7 +87,7 @@ class _Maker:
         patch = max(patches.slot)
         home = options.home_distance[1] + patch + 2 if self.home_clusters else 0
         self.zone = max(9, max(self.base) / 2 + patch + 5.5) + (self.lane - 3)
-        self.main = max(self.zone + 4, home / 0.8)
+        self.main = max(self.zone + 4, home / YARD)
 
     def natural_size(self) -> Size:
         zones = self.far_clusters + self.rules.spec.map.bases - 1 + _FIELDS

@@ -6,12 +6,13 @@ import numpy as np
 
 from rtskit.maps.draws import Draws
 from rtskit.maps.ground import NoRoom
-from rtskit.maps.grown.frame import Frame, gaps, heading, inland, length, turned
+from rtskit.maps.grown.frame import Frame, gaps, heading, inland, length, to_segments, turned
 from rtskit.maps.grown.kinds import LAKE, Kind
 
 _MOST_ZONES = 160  # on a larger map they grow instead
-_PACKING = 5.2  # the area that a zone takes, in squares of its radius
+_JITTER = 0.3  # of its radius: how far a zone may move from where the other players have it
 _SPOTS = 60  # drawn for each zone, to choose from
+_CLIMB = 0.12  # a road that climbs one level counts as this much longer
 _TIE = 0.01  # so that rounding cannot give one player a road and deny another
 
 
@@ -40,12 +41,15 @@ def draw_plan(frame: Frame, kind: Kind, main: float, zone: float, draws: Draws) 
     zones += _others(frame, kind, zones, starts, zone, draws)
     roads = [(player, frame.players + player) for player in range(frame.players)]
     roads += _roads(zones, frame.players, kind)
+    if frame.drawings < frame.players and not frame.symmetric:
+        zones = _varied(zones, frame.players, draws)
     return Plan(_graded(zones, roads, frame.players), roads)
 
 
 def _mains(frame: Frame, kind: Kind, radius: float, draws: Draws) -> list[Zone]:
     """Evenly spaced round the middle, and as far out as they fit."""
-    x, y = heading(draws.between(0, 1))
+    spread = 1 / 8 if frame.is_round else 1 / 14  # else near the corners, which are farthest apart
+    x, y = heading((2 * draws.below(4) + 1) / 8 + draws.between(-spread, spread))
     reach = frame.half - radius - (kind.strait or 1)
     if reach.min() < radius / 2:
         raise NoRoom("bases")
@@ -59,38 +63,33 @@ def _naturals(
     frame: Frame, kind: Kind, mains: list[Zone], radius: float, draws: Draws
 ) -> list[Zone]:
     """Beside each main, turned from the way to the middle as far as there is room."""
-    starts = np.array([zone.at for zone in mains]).T
-    places = []
-    for main in mains[: frame.drawings]:
-        inward = -main.at / length(main.at) * (main.radius + radius * 0.95)
-        angle = draws.between(0.1, 0.22) * (1 - 2 * draws.below(2))
-        for tenths in range(10, -1, -1):
-            at = main.at + turned(inward, angle * tenths / 10)
-            own = min(range(len(mains)), key=lambda player: gaps(at, starts[:, player]))
-            room = min(frame.inset(at), inland(at, starts)) - kind.strait / 2
-            if own == main.player and room >= radius * 1.1:
-                break
-        places.append(at)
-    if frame.symmetric:
-        places = [frame.for_player(places[0], player) for player in range(frame.players)]
-    return [Zone(at, radius, kind.main_level - 1, player) for player, at in enumerate(places)]
+    starts, main = np.array([zone.at for zone in mains]).T, mains[0]
+    inward = -main.at / length(main.at) * (main.radius + radius * 0.95)
+    angle = draws.between(0.08, 0.2) * (1 - 2 * draws.below(2))
+    for tenths in range(10, -1, -1):
+        at = main.at + turned(inward, angle * tenths / 10)
+        room = min(frame.inset(at), inland(at, starts)) - kind.strait / 2
+        if gaps(starts, at).argmin() == 0 and room >= radius * 1.1:
+            break
+    level = kind.main_level - 1
+    return [Zone(frame.for_player(at, p), radius, level, p) for p in range(frame.players)]
 
 
 def _others(
     frame: Frame, kind: Kind, zones: list[Zone], starts: np.ndarray, radius: float, draws: Draws
 ) -> list[Zone]:
     """Fill each player's part of the map, always putting the next zone in the widest gap."""
-    area = frame.size[0] * frame.size[1] * (0.8 if frame.is_round else 1)
+    area = frame.size[0] * frame.size[1] * frame.usable
     area *= 0.62 if kind.strait else 1
     area -= sum(4 * zone.radius * zone.radius for zone in zones)
-    radius = max(radius, float(np.sqrt(max(area, 0) / _PACKING / _MOST_ZONES)))
-    each = max(1, round(area / (_PACKING * radius * radius * frame.players) * 1.3))
+    radius = max(radius, float(np.sqrt(max(area, 0) / kind.spacing / _MOST_ZONES)))
+    each = max(1, round(area / (kind.spacing * radius * radius * frame.players)))
     spots = draws.fractions(2, _SPOTS * each * frame.players) * frame.half[:, None]
     owners = np.array([gaps(spots, start) for start in starts.T]).argmin(0)
     room = frame.inset(spots) + 1 - kind.strait
     if kind.strait:
         room = np.minimum(room, inland(spots, starts) - kind.strait / 2)
-    elif frame.symmetric and frame.players > 1:  # a zone must also keep off its own copies
+    elif frame.drawings < frame.players:  # a zone must also keep off its own copies
         room = np.minimum(room, length(frame.for_player(spots, 1) - spots) / 2)
     for zone in zones:
         room = np.minimum(room, gaps(spots, zone.at) - zone.radius)
@@ -113,19 +112,38 @@ def _others(
 def _roads(zones: list[Zone], players: int, kind: Kind) -> list[tuple[int, int]]:
     """Join two dry zones unless a third is nearer to both: the relative neighbourhood graph.
 
-    It is connected and has loops. Shortcuts add the edges of the Gabriel graph.
+    It is connected and has loops. Shortcuts add the level edges of the Gabriel graph.
     """
     places = np.array([zone.at for zone in zones]).T
     apart = length(places[:, :, None] - places[:, None])
     owners = np.array([zone.player for zone in zones])
     dry = np.array([zone.level != LAKE for zone in zones]) & (np.arange(len(zones)) >= players)
     allowed = dry & dry[:, None] & ((owners == owners[:, None]) | (not kind.strait))
-    usable = np.where(allowed, apart, np.inf)
-    joined = np.maximum(usable[:, None], usable).min(2) >= apart - _TIE
+    for main in zones[:players]:
+        passing = to_segments(main.at[:, None, None], places[:, :, None], places[:, None])
+        allowed &= passing > main.radius * 0.9
+    levels = np.array([zone.level for zone in zones])
+    climbs = abs(levels - levels[:, None])
+    costs = np.where(allowed, apart * (1 + _CLIMB * climbs * climbs), np.inf)
+    joined = np.maximum(costs[:, None], costs).min(2) >= costs - _TIE
     if kind.shortcuts:
         squares = apart * apart
-        joined |= (squares[:, None] + squares).min(2) >= squares - _TIE
+        joined |= ((squares[:, None] + squares).min(2) >= squares - _TIE) & (climbs == 0)
     return [(a, b) for a, b in np.argwhere(np.triu(joined & allowed, 1)).tolist()]
+
+
+def _varied(zones: list[Zone], players: int, draws: Draws) -> list[Zone]:
+    """Move and resize each player's outer zones, and shuffle their levels. Roads stay as they are."""
+    varied = zones[: 2 * players]
+    for zone in zones[2 * players :]:
+        at = zone.at + draws.fractions(2) * zone.radius * _JITTER
+        varied.append(zone._replace(at=at, radius=zone.radius * draws.between(0.85, 1.15)))
+    for player in range(players):
+        outer = range(2 * players, len(zones))
+        dry = [i for i in outer if zones[i].player == player and zones[i].level != LAKE]
+        for index, other in zip(dry, draws.order(len(dry)), strict=True):
+            varied[index] = varied[index]._replace(level=zones[dry[other]].level)
+    return varied
 
 
 def _graded(zones: list[Zone], roads: list[tuple[int, int]], players: int) -> list[Zone]:

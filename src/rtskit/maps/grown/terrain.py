@@ -7,16 +7,17 @@ import numpy as np
 
 from rtskit.maps.draws import Draws
 from rtskit.maps.ground import Size, box, centre_of, corner_of, count_in_boxes
-from rtskit.maps.grown.frame import Frame, gaps, inland, length
+from rtskit.maps.grown.frame import Frame, gaps, inland, to_segments
 from rtskit.maps.grown.kinds import LAKE, Kind
 from rtskit.maps.grown.plan import Plan
 from rtskit.model.map import Point
 
 # Noise, as heights by wavelength, in tiles.
 _BENDS = {21.0: 4.5, 8.0: 1.7}
-_BOULDERS = {4.5: 1.0}
+_BOULDERS = {5.0: 1.0}
 _LAKE_SIZE = 0.85  # of its zone's radius
-_YARD = 0.8  # of a main's radius: this much is always flat and clear
+_MAIN_SPILL = 2  # tiles that a main may spread beyond its radius
+YARD = 0.8  # of the radius of a main or a natural: this much is always land
 _SHORE = 2  # tiles of sea at the edge of an island map
 
 
@@ -28,109 +29,124 @@ class Terrain(NamedTuple):
     walkable: np.ndarray
     heights: np.ndarray
     rock: np.ndarray  # cliffs and boulders, which stay dry even beside water
-    springs: np.ndarray  # unwalkable ground that is joined to one of these is water
+    lakes: np.ndarray
     roads: np.ndarray
     mains: np.ndarray
     age: np.ndarray  # low where the land grew first, and -inf where it must stay
+    coast: bool  # the land ends in sea, not rock
 
 
 def draw_terrain(
     frame: Frame, kind: Kind, plan: Plan, base: Size, lane: int, draws: Draws
 ) -> Terrain:
-    """Circles and straight roads are drawn on bent coordinates, which makes them look natural."""
-    players, tiles, noise = frame.players, frame.tiles(), frame.noise(_BENDS, draws)
-    bent = tiles + noise[:2]
-    cells = [(zone.at + frame.half).clip(0, frame.half * 2 - 1).astype(int) for zone in plan.zones]
-    centres = np.array([zone.at + noise[:2, y, x] for zone, (x, y) in zip(plan.zones, cells, strict=True)]).T
-    starts = _starts(frame, plan, base)
-    zones, age, lakes = _zones(plan, bent, centres)
-    yards = np.zeros_like(lakes)
-    for player, start in enumerate(starts):
-        yard = gaps(tiles, start - frame.half) <= plan.zones[player].radius * _YARD
-        zones[_widened(yard)] = player
-        yards |= yard
-    mains, width = zones < players, max(kind.road, lane + 1)
-    roads = _roads(frame, plan.roads[players:], bent, centres, width) & ~_widened(mains)
-    roads |= _roads(frame, plan.roads[:players], bent, centres, width)
-    edge = frame._replace(players=1).inset(tiles)  # to the edge of the map itself
-    age += noise[2] * 0.35 + np.maximum(0, 3 + noise[2] * 0.5 - edge) * 2
-    sea = np.zeros_like(lakes)
-    if kind.strait:
-        offshore = inland(bent, centres[:, :players]) - kind.strait / 2
-        age += np.maximum(0, 4 + noise[2] * 0.5 - np.minimum(offshore, edge - _SHORE)) * 2
-        sea = (offshore < 0) | (edge < _SHORE)
-    kept = (roads | yards) & ~sea
+    """`base` is the size of a main building, and `lane` the least width of a road."""
+    sketch = _Sketch(frame, kind, plan, base, lane, draws)
+    roads, yards, players = sketch.roads(plan.roads[frame.players :]), sketch.yards(), frame.players
+    heights, age, lakes, mains = sketch.zones(clear=_widened(roads), yards=_widened(yards))
+    roads = roads & ~_widened(mains) | sketch.roads(plan.roads[:players])
+    shores, sea = sketch.shores()
+    kept = (roads | yards | sketch.naturals() & ~mains) & ~sea
+    age += shores
     age[lakes | sea], age[kept] = np.inf, -np.inf
-    land = _rounded(_clumps(frame, kind, age, tiles, starts)) & ~sea | kept
-    heights = frame.copied(np.array([max(zone.level, 0) for zone in plan.zones], np.uint8)[zones])
-    mains, roads = frame.copied(mains), frame.copied(roads)
+    land = _rounded(sketch.clumps(age)) & ~sea | kept
+    heights, mains, roads = map(frame.copied, (heights, mains, roads))
+    # A road opens a step of one level, and no more.
     rock = (_steps(heights) > roads) | (_steps(mains.astype(np.uint8)) > roads)
     rock |= _boulders(frame, kind, draws) & ~kept & ~mains
-    rock &= land
-    coast = draws.between(0, 1) < kind.coast
-    springs = lakes | ((edge < 1) & coast)
+    walkable, rock, lakes, age = map(frame.copied, (land & ~rock, land & rock, lakes, age))
     naturals = [_point(zone.at + frame.half) for zone in plan.zones[players : 2 * players]]
-    layers = map(frame.copied, (land & ~rock, heights, rock, springs, roads, mains, age))
-    return Terrain(starts, naturals, *layers)
+    coast = draws.between(0, 1) < kind.coast
+    return Terrain(sketch.starts, naturals, walkable, heights, rock, lakes, roads, mains, age, coast)
+
+
+class _Sketch:
+    """Circles and straight roads are drawn on bent coordinates, which makes them look natural."""
+
+    def __init__(
+        self, frame: Frame, kind: Kind, plan: Plan, base: Size, lane: int, draws: Draws
+    ) -> None:
+        self.frame, self.kind, self.plan, self.lane = frame, kind, plan, lane
+        self.tiles, noise = frame.tiles(), frame.noise(_BENDS, draws)
+        self.bent, self.roughness = self.tiles + noise[:2], noise[2]
+        places = np.array([zone.at for zone in plan.zones])
+        xs, ys = (places + frame.half).clip(0, frame.half * 2 - 1).astype(int).T
+        self.centres = places.T + noise[:2, ys, xs]  # so that bending moves no zone's middle
+        own = places[: frame.players // frame.copies] + frame.half
+        starts = [centre_of(corner_of(_point(place), base), base) for place in own]
+        self.starts = [image for start in starts for image in frame.images(start)]
+        self.from_starts = np.array([gaps(self.tiles, at - frame.half) for at in self.starts])
+
+    def yards(self) -> np.ndarray:
+        return self.from_starts.min(0) <= self.plan.zones[0].radius * YARD
+
+    def naturals(self) -> np.ndarray:
+        zones = self.plan.zones[self.frame.players : 2 * self.frame.players]
+        return np.any([gaps(self.tiles, zone.at) <= zone.radius * YARD for zone in zones], axis=0)
+
+    def roads(self, roads: list[tuple[int, int]]) -> np.ndarray:
+        """A bent track, then widened by a true square, so that no bend can pinch a road."""
+        paved = np.zeros(self.roughness.shape, bool)
+        margin = math.ceil(self.kind.road / 2 + 1.5 * sum(_BENDS.values()))
+        for a, b in roads:
+            ends = self.centres[:, [a, b]]
+            corner = (ends.min(1) + self.frame.half).astype(int).tolist()
+            window = box(corner, np.ptp(ends, axis=1).astype(int).tolist(), margin)
+            level = self.plan.zones[a].level == self.plan.zones[b].level
+            width = self.kind.road if level else self.kind.ramp
+            away = to_segments(self.bent[:, *window], *ends.T[:, :, None, None])
+            paved[window] |= away <= width / 2 - 1
+        return count_in_boxes(paved, (1, 1), self.lane // 2) > 0
+
+    def zones(
+        self, clear: np.ndarray, yards: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Each tile's level and its distance beyond any zone, then the lakes and the mains.
+
+        A main covers its yard, and nothing else that must stay `clear`.
+        """
+        zones, players = self.plan.zones, self.frame.players
+        heights = np.zeros(clear.shape, np.uint8)
+        nearest, outside, main = np.full((3, *clear.shape), np.inf)
+        lakes = np.zeros_like(clear)
+        for index, zone in enumerate(zones):
+            beyond = gaps(self.bent, self.centres[:, index]) - zone.radius
+            if zone.level == LAKE:
+                lakes |= beyond < zone.radius * (_LAKE_SIZE - 1)
+            else:
+                np.minimum(outside, beyond, out=outside)
+            if index < players:
+                np.minimum(main, beyond, out=main)
+            else:
+                heights[beyond < nearest] = max(zone.level, 0)
+                np.minimum(nearest, beyond, out=nearest)
+        mains = (main < np.minimum(nearest, _MAIN_SPILL)) & ~clear | yards
+        levels = np.array([zone.level for zone in zones[:players]], np.uint8)
+        heights[mains] = levels[self.from_starts[:, mains].argmin(0)]
+        # Land grows up to a lake as it does round a zone, so that the lake has a shore.
+        return heights, np.minimum(outside, nearest + 1.5), lakes & ~mains, mains
+
+    def shores(self) -> tuple[np.ndarray, np.ndarray]:
+        """How much later land comes to each tile, for being near its limits; and where it never does."""
+        room = self.frame.to_edge(self.tiles)
+        if strait := self.kind.strait:
+            offshore = inland(self.bent, self.centres[:, : self.frame.players]) - strait / 2
+            room = np.minimum(room - _SHORE, offshore)
+        delay = self.roughness * 0.35 + np.maximum(0, 3 + self.roughness * 0.7 - room) * 2
+        return delay, room < 0
+
+    def clumps(self, age: np.ndarray) -> np.ndarray:
+        """Grow each player's clump outward from its roads and zones, until all are of one size."""
+        frame, owners, limits = self.frame, self.from_starts.argmin(0), []
+        quota = int(age.size * self.kind.land * frame.usable / frame.players)
+        for player in range(frame.players):
+            ages = age[(owners == player) & (age < np.inf)]
+            last = min(quota, len(ages) - 1)
+            limits.append(np.partition(ages, last)[last] if len(ages) else -np.inf)
+        return age <= np.array(limits)[owners]
 
 
 def _point(pair: np.ndarray) -> Point:
     return float(pair[0]), float(pair[1])
-
-
-def _starts(frame: Frame, plan: Plan, base: Size) -> list[Point]:
-    mains = plan.zones[: frame.players // frame.copies]
-    starts = [centre_of(corner_of(_point(main.at + frame.half), base), base) for main in mains]
-    return [image for start in starts for image in frame.images(start)]
-
-
-def _zones(
-    plan: Plan, bent: np.ndarray, centres: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each tile's zone, how far it lies outside the nearest dry one, and whether it is lake."""
-    zones = np.zeros(bent.shape[1:], np.intp)
-    nearest, outside = np.full((2, *zones.shape), np.inf)
-    lakes = np.zeros(zones.shape, bool)
-    for index, zone in enumerate(plan.zones):
-        beyond = gaps(bent, centres[:, index]) - zone.radius
-        zones[beyond < nearest] = index
-        np.minimum(nearest, beyond, out=nearest)
-        if zone.level == LAKE:
-            lakes |= beyond < zone.radius * (_LAKE_SIZE - 1)
-        else:
-            np.minimum(outside, beyond, out=outside)
-    # Land grows up to a lake as it does round a zone, so that the lake has a shore.
-    return zones, np.minimum(outside, nearest + 1.5), lakes
-
-
-def _roads(
-    frame: Frame, roads: list[tuple[int, int]], bent: np.ndarray, centres: np.ndarray, width: float
-) -> np.ndarray:
-    paved = np.zeros(bent.shape[1:], bool)
-    margin = math.ceil(width / 2 + 1.5 * sum(_BENDS.values()))
-    for a, b in roads:
-        ends = centres[:, [a, b]] + frame.half[:, None]
-        (left, top), (wide, high) = ends.min(1).astype(int), np.ptp(ends, axis=1).astype(int)
-        window = box((left, top), (wide, high), margin)
-        way = centres[:, b] - centres[:, a]
-        offsets = bent[:, *window] - centres[:, a, None, None]
-        along = (offsets[0] * way[0] + offsets[1] * way[1]) / max((way * way).sum(), 1)
-        paved[window] |= length(offsets - way[:, None, None] * along.clip(0, 1)) <= width / 2
-    return paved
-
-
-def _clumps(
-    frame: Frame, kind: Kind, age: np.ndarray, tiles: np.ndarray, starts: list[Point]
-) -> np.ndarray:
-    """Grow each player's clump outward from its roads and zones, until all are of one size."""
-    owners = np.array([gaps(tiles, start - frame.half) for start in starts]).argmin(0)
-    quota = int(age.size * kind.land * (0.82 if frame.is_round else 1) / frame.players)
-    limits = []
-    for player in range(frame.players):
-        ages = age[(owners == player) & (age < np.inf)]
-        last = min(quota, len(ages) - 1)
-        limits.append(np.partition(ages, last)[last] if len(ages) else -np.inf)
-    return age <= np.array(limits)[owners]
 
 
 def _boulders(frame: Frame, kind: Kind, draws: Draws) -> np.ndarray:
