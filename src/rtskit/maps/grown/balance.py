@@ -4,13 +4,14 @@ import numpy as np
 
 from rtskit.maps.fairness import LAND_TOLERANCE, claims, shares, walks_from
 from rtskit.maps.ground import NoRoom, corner_of, count_in_boxes, fits
-from rtskit.maps.grown.frame import Frame
+from rtskit.maps.grown.frame import Frame, length
 from rtskit.maps.grown.terrain import Terrain
 from rtskit.model.map import Point
 from rtskit.nav import Grid
 
 _ROUNDS = 10
 _MOST_LOST = 0.3  # of a player's land; a map that would lose more is drawn again
+_RIM_FIRST = 8  # land at the rim counts as this much younger, so that the middle stays whole
 _CAUTION = 0.8  # of the excess goes in one round, since a longer walk also moves the border
 
 
@@ -21,7 +22,8 @@ def even_out(
 
     Returns the walkable tiles, and the walks from each start, [player, y, x].
     """
-    walkable, age = terrain.walkable, terrain.age.ravel()
+    outward = length(frame.tiles()) / frame.half.max()
+    walkable, age = terrain.walkable, (terrain.age + _RIM_FIRST * outward).ravel()
     for _ in range(_ROUNDS):
         walkable = passable(walkable, terrain.starts, lane, joined)
         grid = Grid(walkable)

@@ -8,7 +8,17 @@ import numpy as np
 from rtskit.maps.clusters import Cluster, Patches, lay_cluster, patch_type
 from rtskit.maps.draws import Draws
 from rtskit.maps.furnish import OUTPOST_LEAD, base_size
-from rtskit.maps.ground import MARGIN, TILE, Ground, NoRoom, box, centre_of, corner_of, fits, hundredths
+from rtskit.maps.ground import (
+    MARGIN,
+    TILE,
+    Ground,
+    NoRoom,
+    box,
+    centre_of,
+    corner_of,
+    fits,
+    hundredths,
+)
 from rtskit.maps.grown.frame import Frame, gaps, inland
 from rtskit.maps.grown.terrain import Terrain
 from rtskit.model import Deposit, Rules
@@ -18,6 +28,7 @@ _LEAD = 4  # tiles by which a patch is nearer to its owner than to any rival
 _SITES = 400  # weighed for each base
 _CONTESTED = 0.85  # the share of a player's sites that are nearer to home than its last base
 _ELBOW_ROOM = 20  # tiles that bases like to have between them
+_DETOURS = np.arange(-24, 25, 2)  # tiles by which a round's walk may differ from the wish
 # What a site costs, in tiles from where it was wanted:
 _PER_TILE_OF_ERROR = 8
 _PER_PATCH_ON_ROAD = 1.5
@@ -108,9 +119,7 @@ class Settler:
                 walks = [self._natural_walk(player, each) for player, each in enumerate(options)]
             else:
                 walks = [_ranked(each.walks, _CONTESTED * (index + 1) / count) for each in options]
-            shortest = max(each.walks.min() for each in options)
-            longest = min(each.walks.max() for each in options)
-            target = min(max(math.fsum(walks) / len(walks), shortest), longest)
+            target = self._within_reach(options, math.fsum(walks) / len(walks))
             rounds.append([])
             for player, each in enumerate(options):
                 errors = each.walks + self._ahead[player] - target
@@ -174,6 +183,13 @@ class Settler:
         away = gaps(options.sites, self.terrain.naturals[player])
         return float(options.walks[(away + options.on_road * _PER_PATCH_ON_ROAD).argmin()])
 
+    def _within_reach(self, options: list[Options], wish: float) -> float:
+        """A walk near the one wished for, that every player has a site to match."""
+        targets, worst = wish + _DETOURS, np.zeros(len(_DETOURS))
+        for each, ahead in zip(options, self._ahead, strict=True):
+            worst = np.maximum(worst, abs(each.walks + ahead - targets[:, None]).min(1))
+        return float(targets[(worst * _PER_TILE_OF_ERROR + abs(_DETOURS)).argmin()])
+
     def _best(self, player: int, options: Options, errors: np.ndarray, natural: bool) -> int:
         costs = abs(errors) * (_PER_TILE_OF_ERROR if len(self.players) > 1 else 0.5)
         costs += options.on_road * _PER_PATCH_ON_ROAD
@@ -211,5 +227,3 @@ class Settler:
 
 def _ranked(values: np.ndarray, share: float) -> float:
     return float(np.sort(values)[int(len(values) * share)])
-
-

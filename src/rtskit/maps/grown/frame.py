@@ -37,12 +37,7 @@ class Frame(NamedTuple):
     @property
     def is_round(self) -> bool:
         """Whether the land keeps to a disc, because the players could not share the corners."""
-        return 4 % self.players != 0
-
-    @property
-    def usable(self) -> float:
-        """The share of the map that lies within the land's limits."""
-        return 0.8 if self.is_round else 1
+        return usable_share(self.players) < 1
 
     def tiles(self) -> np.ndarray:
         """The centre of every tile: [2, y, x]."""
@@ -83,6 +78,11 @@ class Frame(NamedTuple):
             for turn in range(turns):
                 _add_noise(total, lattice, *heading(tilt + turn / turns), float(wave), origin)
         return total
+
+
+def usable_share(players: int) -> float:
+    """How much of a square map the land may cover: all of it, or a disc."""
+    return 1 if players in (1, 2, 4) else 0.8
 
 
 def heading(turns: float) -> tuple[float, float]:

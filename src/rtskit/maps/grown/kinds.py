@@ -32,6 +32,7 @@ STYLES = {
         boulders=0.01,
         extra_clusters=2,
         wealth=1.5,
+        room=1.1,
     ),
     "poor": Kind(
         land=0.82,

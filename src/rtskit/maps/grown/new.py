@@ -3,8 +3,6 @@
 import math
 from numbers import Integral
 
-import numpy as np
-
 from rtskit.maps.clusters import Patches, patch_type
 from rtskit.maps.draws import Draws
 from rtskit.maps.fairness import check_map
@@ -12,7 +10,7 @@ from rtskit.maps.furnish import DEPOT_WALK, base_size, home_walk
 from rtskit.maps.ground import MARGIN, NoRoom, Size, box, corner_of
 from rtskit.maps.grown.balance import even_out, flood, passable
 from rtskit.maps.grown.bases import Settler, can_turn, draw_layout
-from rtskit.maps.grown.frame import Frame
+from rtskit.maps.grown.frame import Frame, usable_share
 from rtskit.maps.grown.kinds import KINDS, STYLES, Kind
 from rtskit.maps.grown.plan import draw_plan
 from rtskit.maps.grown.terrain import YARD, draw_terrain
@@ -20,12 +18,11 @@ from rtskit.model import InputError, Map, Rules
 from rtskit.model.errors import unknown
 from rtskit.model.files import PathLike
 from rtskit.model.rules_file import load_rules
-from rtskit.model.ruleset import MAX_PLAYERS
-from rtskit.nav import Grid
 
 MAX_SIZE = 512
 _ATTEMPTS = 120
 _ATTEMPTS_PER_SIZE = 20  # after these, a map whose size was not given grows by an eighth
+_MIDDLE = 0.6  # the ground between the players, as a share of what each has
 _FIELDS = 4  # zones for each player that hold no base
 
 
@@ -52,7 +49,9 @@ def new_map(
     rules = load_rules(rules)
     if kind not in KINDS:
         raise InputError(unknown("kind of map", str(kind), KINDS))
-    players = _whole("the number of players", players, 1, MAX_PLAYERS)
+    players = _whole(
+        f"{rules.name}: the number of players", players, 1, rules.spec.game.max_players
+    )
     draws = Draws(_whole("the seed", seed, 0, 2**63 - 1))
     maker = _Maker(rules, players, kind, bool(symmetric))
     sides = maker.natural_size() if size is None else _sides(size, players)
@@ -90,9 +89,10 @@ class _Maker:
         self.main = max(self.zone + 4, home / YARD)
 
     def natural_size(self) -> Size:
+        """Room for each zone and the gaps round it, and no less than the ruleset's size."""
         zones = self.far_clusters + self.rules.spec.map.bases - 1 + _FIELDS
         each = 4 * self.main * self.main + 4.6 * self.zone * self.zone * zones
-        area = each * (self.players + 0.6) * self.kind.room * (1.25 if 4 % self.players else 1)
+        area = each * (self.players + _MIDDLE) * self.kind.room / usable_share(self.players)
         side = max(2 * math.ceil(math.sqrt(area) / 2), *self.rules.spec.map.size)
         return (min(side, MAX_SIZE),) * 2
 

@@ -6,11 +6,21 @@ import numpy as np
 
 from rtskit.maps.draws import Draws
 from rtskit.maps.ground import NoRoom
-from rtskit.maps.grown.frame import Frame, gaps, heading, inland, length, to_segments, turned
+from rtskit.maps.grown.frame import (
+    Frame,
+    gaps,
+    heading,
+    inland,
+    length,
+    to_segments,
+    turned,
+    usable_share,
+)
 from rtskit.maps.grown.kinds import LAKE, Kind
 
 _MOST_ZONES = 160  # on a larger map they grow instead
 _JITTER = 0.3  # of its radius: how far a zone may move from where the other players have it
+_ISLAND_SHARE = 0.62  # of an island map is left for zones, after the straits
 _SPOTS = 60  # drawn for each zone, to choose from
 _CLIMB = 0.12  # a road that climbs one level counts as this much longer
 _TIE = 0.01  # so that rounding cannot give one player a road and deny another
@@ -79,8 +89,8 @@ def _others(
     frame: Frame, kind: Kind, zones: list[Zone], starts: np.ndarray, radius: float, draws: Draws
 ) -> list[Zone]:
     """Fill each player's part of the map, always putting the next zone in the widest gap."""
-    area = frame.size[0] * frame.size[1] * frame.usable
-    area *= 0.62 if kind.strait else 1
+    area = frame.size[0] * frame.size[1] * usable_share(frame.players)
+    area *= _ISLAND_SHARE if kind.strait else 1
     area -= sum(4 * zone.radius * zone.radius for zone in zones)
     radius = max(radius, float(np.sqrt(max(area, 0) / kind.spacing / _MOST_ZONES)))
     each = max(1, round(area / (kind.spacing * radius * radius * frame.players)))

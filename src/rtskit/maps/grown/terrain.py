@@ -7,7 +7,7 @@ import numpy as np
 
 from rtskit.maps.draws import Draws
 from rtskit.maps.ground import Size, box, centre_of, corner_of, count_in_boxes
-from rtskit.maps.grown.frame import Frame, gaps, inland, to_segments
+from rtskit.maps.grown.frame import Frame, gaps, inland, to_segments, usable_share
 from rtskit.maps.grown.kinds import LAKE, Kind
 from rtskit.maps.grown.plan import Plan
 from rtskit.model.map import Point
@@ -56,7 +56,9 @@ def draw_terrain(
     walkable, rock, lakes, age = map(frame.copied, (land & ~rock, land & rock, lakes, age))
     naturals = [_point(zone.at + frame.half) for zone in plan.zones[players : 2 * players]]
     coast = draws.between(0, 1) < kind.coast
-    return Terrain(sketch.starts, naturals, walkable, heights, rock, lakes, roads, mains, age, coast)
+    return Terrain(
+        sketch.starts, naturals, walkable, heights, rock, lakes, roads, mains, age, coast
+    )
 
 
 class _Sketch:
@@ -137,7 +139,7 @@ class _Sketch:
     def clumps(self, age: np.ndarray) -> np.ndarray:
         """Grow each player's clump outward from its roads and zones, until all are of one size."""
         frame, owners, limits = self.frame, self.from_starts.argmin(0), []
-        quota = int(age.size * self.kind.land * frame.usable / frame.players)
+        quota = int(age.size * self.kind.land * usable_share(frame.players) / frame.players)
         for player in range(frame.players):
             ages = age[(owners == player) & (age < np.inf)]
             last = min(quota, len(ages) - 1)
