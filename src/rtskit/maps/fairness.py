@@ -179,4 +179,5 @@ def _unequal(
     (least, last), (most, first) = min(known, default=(0, 0)), max(known, default=(0, 0))
     if most > least * (1 + tolerance + _ROUNDING):
         limit = f": more than {tolerance:.0%} apart" if tolerance else ""
-        yield f"Seat {first} {verb.format(most)} {noun} and seat {last} {verb.format(least)}{limit}."
+        larger, smaller = verb.format(most), verb.format(least)
+        yield f"Seat {first} {larger} {noun} and seat {last} {smaller}{limit}."

@@ -5,21 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtskit.maps.clusters import Cluster, Patches, lay_cluster, patch_type
+from rtskit.maps.clusters import Patches, patch_type
 from rtskit.maps.draws import Draws
 from rtskit.maps.furnish import OUTPOST_LEAD, base_size
 from rtskit.maps.ground import (
     MARGIN,
-    TILE,
     Ground,
     NoRoom,
     box,
-    centre_of,
     corner_of,
     fits,
     hundredths,
 )
 from rtskit.maps.grown.frame import Frame, gaps, inland
+from rtskit.maps.grown.layouts import Layout
 from rtskit.maps.grown.terrain import Terrain
 from rtskit.model import Deposit, Rules
 from rtskit.model.map import Point
@@ -32,37 +31,6 @@ _DETOURS = np.arange(-24, 25, 2)  # tiles by which a round's walk may differ fro
 # What a site costs, in tiles from where it was wanted:
 _PER_TILE_OF_ERROR = 8
 _PER_PATCH_ON_ROAD = 1.5
-
-
-class Layout(NamedTuple):
-    """The patches round a base, in each way that they can be turned or flipped."""
-
-    types: list[str | None]
-    offsets: np.ndarray  # [way, patch, 2]: from the base's centre to each patch's
-
-
-def draw_layout(rules: Rules, walks: list[int], draws: Draws) -> Layout:
-    """Lay a cluster at each walk from a base, on open ground."""
-    base, patches = base_size(rules), Patches(rules)
-    reach = max(walks, default=0) // TILE + max(patches.slot) + 5
-    plain = np.ones((base[1] + 2 * reach, base[0] + 2 * reach), bool)
-    ground, slots = Ground(plain, mirrored=False), []
-    ground.block((reach, reach), base, MARGIN)
-    for walk in walks:
-        wish = Cluster(len(patches.types), patches.slot, walk)
-        slots += lay_cluster(ground, plain, (reach, reach), base, wish, draws)
-    filled = list(patches.fill(slots))
-    centres = np.array([centre_of(cell, size) for _, cell, size in filled]).reshape(-1, 2)
-    offsets = centres - centre_of((reach, reach), base)
-    ways = [offsets * flip for flip in ((1, 1), (-1, 1), (1, -1), (-1, -1))]
-    if can_turn(rules):
-        ways += [way[:, ::-1] for way in ways]
-    return Layout([name for name, _, _ in filled], np.array(ways))
-
-
-def can_turn(rules: Rules) -> bool:
-    """Whether a base and its patches look the same after a quarter turn."""
-    return all(w == h for w, h in (base_size(rules), *Patches(rules).sizes.values()))
 
 
 class Options(NamedTuple):
@@ -110,7 +78,8 @@ class Settler:
 
         Returns each round's bases, by player.
         """
-        rounds, first = [], len(self.bases) == self.frame.players
+        rounds: list[list[Point]] = []
+        first = len(self.bases) == self.frame.players
         self._ahead[:] = 0
         for index in range(count):
             natural = first and index == 0

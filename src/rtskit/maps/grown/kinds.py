@@ -14,7 +14,7 @@ class Kind(NamedTuple):
     road: float = 6  # the width of the level ways between zones
     ramp: float = 5
     shortcuts: bool = True  # more roads than a few loops need
-    boulders: float = 0.04  # the share of the land under them
+    boulders: float = 0.03  # the share of the land under them
     coast: float = 0.5  # the chance that the land ends in sea, not rock
     strait: float = 0  # the least width of the sea between two players
     extra_clusters: int = 0  # for each player, beyond the ruleset's far clusters
@@ -23,13 +23,14 @@ class Kind(NamedTuple):
 
 
 STYLES = {
-    "open": Kind(land=0.84, zones=(0, LAKE, 1, 0, 0, 0, 0), centres=(0, 0, 1), ramp=7),
+    "open": Kind(
+        land=0.88, boulders=0.02, zones=(0, LAKE, 1, 0, 0, 0, 0), centres=(0, 0, 1), ramp=7
+    ),
     "rich": Kind(
         land=0.8,
         zones=(0, LAKE, 1, 0, 0, 0),
         centres=(0, 1, LAKE),
         coast=1,
-        boulders=0.01,
         extra_clusters=2,
         wealth=1.5,
         room=1.1,
@@ -44,7 +45,7 @@ STYLES = {
         wealth=0.5,
     ),
     "narrow": Kind(
-        land=0.56,
+        land=0.53,
         zones=(0, 0, 0, LAKE, 0, 0),
         centres=(0,),
         spacing=5,

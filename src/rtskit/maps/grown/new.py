@@ -3,15 +3,16 @@
 import math
 from numbers import Integral
 
-from rtskit.maps.clusters import Patches, patch_type
+from rtskit.maps.clusters import patch_type
 from rtskit.maps.draws import Draws
 from rtskit.maps.fairness import check_map
 from rtskit.maps.furnish import DEPOT_WALK, base_size, home_walk
 from rtskit.maps.ground import MARGIN, NoRoom, Size, box, corner_of
 from rtskit.maps.grown.balance import even_out, flood, passable
-from rtskit.maps.grown.bases import Settler, can_turn, draw_layout
+from rtskit.maps.grown.bases import Settler
 from rtskit.maps.grown.frame import Frame, usable_share
 from rtskit.maps.grown.kinds import KINDS, STYLES, Kind
+from rtskit.maps.grown.layouts import can_turn, draw_layout
 from rtskit.maps.grown.plan import draw_plan
 from rtskit.maps.grown.terrain import YARD, draw_terrain
 from rtskit.model import InputError, Map, Rules
@@ -21,8 +22,12 @@ from rtskit.model.rules_file import load_rules
 
 MAX_SIZE = 512
 _ATTEMPTS = 120
-_ATTEMPTS_PER_SIZE = 20  # after these, a map whose size was not given grows by an eighth
+_ATTEMPTS_PER_SIZE = 20  # after these, a map whose size was not given grows
+_GROWTH = 1.125
 _MIDDLE = 0.6  # the ground between the players, as a share of what each has
+_LANE = 3  # no gap in the terrain is narrower
+_ZONE = 9  # the least radius of an ordinary zone
+_BUILDING_ROOM = 4  # a main's radius is at least this much more
 _FIELDS = 4  # zones for each player that hold no base
 
 
@@ -37,8 +42,8 @@ def new_map(
 ) -> Map:
     """A random map that is ready to play under `rules`, and that `check_map` calls fair.
 
-    `kind` is one of `KINDS`. With `symmetric`, each player's ground is the same drawing turned round
-    the middle: tile for tile with 2 or 4 players, and as nearly as tiles allow with other counts.
+    `kind` is one of `KINDS`. With `symmetric`, each player's ground is the same drawing, turned
+    round the middle: tile for tile with 2 or 4 players, and else as nearly as tiles allow.
     `size` is a side or (width, height), in tiles; by default it suits the players and the rules.
     The method follows Shawn Shoemaker's "Random Map Generation for Strategy Games" (2004).
 
@@ -53,40 +58,45 @@ def new_map(
         f"{rules.name}: the number of players", players, 1, rules.spec.game.max_players
     )
     draws = Draws(_whole("the seed", seed, 0, 2**63 - 1))
-    maker = _Maker(rules, players, kind, bool(symmetric))
+    maker = _Maker(rules, players, kind, bool(symmetric), draws)
     sides = maker.natural_size() if size is None else _sides(size, players)
     for attempt in range(1, _ATTEMPTS + 1):
         try:
             return maker.attempt(sides, draws)
         except NoRoom:
             if size is None and attempt % _ATTEMPTS_PER_SIZE == 0:
-                sides = (min(MAX_SIZE, sides[0] + sides[0] // 16 * 2),) * 2
-    usual = maker.natural_size()[0]
+                maker.zone, maker.main = maker.zone * _GROWTH, maker.main * _GROWTH
+                sides = maker.natural_size()
+    hint = "" if size is None else "; the usual size is {} × {}".format(*maker.natural_size())
     raise InputError(
         f"{rules.name}: found no fair {kind} map of {sides[0]} × {sides[1]} tiles "
-        f"for {players} player{'s' * (players > 1)}"
-        + (f"; the usual size is {usual} × {usual}" if size is not None else "")
+        f"for {players} player{'s' * (players > 1)}{hint}"
     )
 
 
 class _Maker:
     """What the rules ask of a map, in tiles, and one attempt to meet it."""
 
-    def __init__(self, rules: Rules, players: int, name: str, symmetric: bool) -> None:
+    def __init__(
+        self, rules: Rules, players: int, name: str, symmetric: bool, draws: Draws
+    ) -> None:
         self.rules, self.players, self.name, self.symmetric = rules, players, name, symmetric
         self.kind: Kind = STYLES[name]
-        options, self.base, patches = rules.spec.map, base_size(rules), Patches(rules)
+        options, self.base = rules.spec.map, base_size(rules)
         yields = patch_type(rules) is not None
-        self.home_clusters = options.home_clusters * yields
         wanted = yields and (options.far_clusters or options.home_clusters)
         extra = options.far_clusters + self.kind.extra_clusters
         self.far_clusters = max(extra, min(options.far_clusters, 1)) if wanted else 0
         self.widest = max(1, math.ceil(2 * rules.types["radius"].max()))
-        self.lane = max(3, self.widest)  # no gap in the terrain is narrower
-        patch = max(patches.slot)
-        home = options.home_distance[1] + patch + 2 if self.home_clusters else 0
-        self.zone = max(9, max(self.base) / 2 + patch + 5.5) + (self.lane - 3)
-        self.main = max(self.zone + 4, home / YARD)
+        self.lane = max(_LANE, self.widest)
+        walks = [home_walk(rules, draws) for _ in range(options.home_clusters * yields)]
+        self.home = draw_layout(rules, walks, draws)
+        self.far = draw_layout(rules, [DEPOT_WALK] if self.far_clusters else [], draws)
+        self.outpost = draw_layout(rules, [], draws)
+        self.zone = (
+            max(_ZONE, max(self.base) / 2 + MARGIN + 3, self.far.reach + 1) + self.lane - _LANE
+        )
+        self.main = max(self.zone + _BUILDING_ROOM, self.home.reach / YARD)
 
     def natural_size(self) -> Size:
         """Room for each zone and the gaps round it, and no less than the ruleset's size."""
@@ -105,11 +115,9 @@ class _Maker:
         walkable, fields = even_out(frame, terrain, self.lane, joined=not kind.strait)
         terrain = terrain._replace(walkable=walkable)
         settler = Settler(rules, frame, terrain, fields, kind.wealth, draws)
-        walks = [home_walk(rules, draws) for _ in range(self.home_clusters)]
-        settler.settle_homes(draw_layout(rules, walks, draws))
-        if self.far_clusters:
-            settler.settle(draw_layout(rules, [DEPOT_WALK], draws), self.far_clusters)
-        rounds = settler.settle(draw_layout(rules, [], draws), rules.spec.map.bases - 1)
+        settler.settle_homes(self.home)
+        settler.settle(self.far, self.far_clusters)
+        rounds = settler.settle(self.outpost, rules.spec.map.bases - 1)
         seats, water = draws.order(players), flood(terrain, walkable)
         made = Map(
             walkable,

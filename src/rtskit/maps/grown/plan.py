@@ -61,7 +61,7 @@ def _mains(frame: Frame, kind: Kind, radius: float, draws: Draws) -> list[Zone]:
     spread = 1 / 8 if frame.is_round else 1 / 14  # else near the corners, which are farthest apart
     x, y = heading((2 * draws.below(4) + 1) / 8 + draws.between(-spread, spread))
     reach = frame.half - radius - (kind.strait or 1)
-    if reach.min() < radius / 2:
+    if reach.min() < 0 or reach.max() < radius / 2:
         raise NoRoom("bases")
     stretch = 1 if frame.is_round else (1 + 3 / max(abs(x), abs(y))) / 4
     at = np.array([x, y]) * reach * stretch
@@ -143,7 +143,7 @@ def _roads(zones: list[Zone], players: int, kind: Kind) -> list[tuple[int, int]]
 
 
 def _varied(zones: list[Zone], players: int, draws: Draws) -> list[Zone]:
-    """Move and resize each player's outer zones, and shuffle their levels. Roads stay as they are."""
+    """Move and resize each player's outer zones, and shuffle their levels."""
     varied = zones[: 2 * players]
     for zone in zones[2 * players :]:
         at = zone.at + draws.fractions(2) * zone.radius * _JITTER

@@ -128,7 +128,7 @@ class _Sketch:
         return heights, np.minimum(outside, nearest + 1.5), lakes & ~mains, mains
 
     def shores(self) -> tuple[np.ndarray, np.ndarray]:
-        """How much later land comes to each tile, for being near its limits; and where it never does."""
+        """How much later land comes to a tile that is near its limits, and where it never does."""
         room = self.frame.to_edge(self.tiles)
         if strait := self.kind.strait:
             offshore = inland(self.bent, self.centres[:, : self.frame.players]) - strait / 2
