@@ -31,7 +31,8 @@ class Frontier(NamedTuple):
 
 def new_frontier(cells: int) -> Frontier:
     """Make an empty queue for a map of this many cells."""
-    links = np.empty(cells + RING, LINK)
+    # NumPy would ask for huge pages, in which rows of 1,024 cells fight over the same cache sets.
+    links = np.frombuffer(bytearray((cells + RING) * LINK.itemsize), LINK)
     links["cost"] = np.inf
     links["before"] = links["after"] = np.arange(len(links), dtype=np.int32)
     return Frontier(links, np.zeros(RING // 64, np.int64), np.empty(cells + 1, ENTRY))

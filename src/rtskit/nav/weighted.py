@@ -36,6 +36,9 @@ _TINY = 1e-300  # a least cost below this is too narrow for a bucket
 # A way must be better by more than rounding, or equal ways would keep replacing each other.
 _MARGIN = 1 + 2.0**-46
 
+# Moves are gathered from many cells and then made, so that the processor can overlap their work.
+_BATCH = 256
+
 # By [step that arrived, open neighbours]. A turn sharper than a right angle never pays.
 _AHEAD = [sum(1 << (step + turn) % 8 for turn in range(-2, 3)) for step in range(8)]
 _ONWARD = np.array([*_AHEAD, 255], np.uint8)[:, np.newaxis] & LEGAL_STEPS
@@ -58,11 +61,17 @@ class Scratch(NamedTuple):
     heap: np.ndarray
     arrivals: np.ndarray  # uint8 [cell]: the last step of the best way there
     reached: np.ndarray  # uint32: the cells that have a cost
+    moves: np.ndarray  # int64: cell * 8 + step, for the steps about to be taken
 
 
 def new_scratch(cells: int) -> Scratch:
     """Make space for searches on a map of this many cells."""
-    return Scratch(*new_frontier(cells), np.empty(cells, np.uint8), np.empty(cells + 1, np.uint32))
+    return Scratch(
+        *new_frontier(cells),
+        np.empty(cells, np.uint8),
+        np.empty(cells + 1, np.uint32),
+        np.empty(_BATCH + 8, np.int64),
+    )
 
 
 @inline
@@ -73,18 +82,30 @@ def _cost_after(ground: Ground, cell: int, cost: float, step: int) -> float:
 
 
 @inline
-def _better_steps(ground: Ground, scratch: Scratch, cell: int) -> int:
-    """A bit for each step from a cell that improves on the best known way to its neighbour."""
+def _propose(ground: Ground, scratch: Scratch, count: int, cell: int) -> int:
+    """Add to the `count` moves those from a cell that beat the best known way to a neighbour."""
     at = unsigned(cell)
-    steps, better = signed(_ONWARD[scratch.arrivals[at], ground.neighbours[at]]), 0
-    # Gathering bits takes no branch that the processor could guess wrong.
+    steps = signed(_ONWARD[scratch.arrivals[at], ground.neighbours[at]])
+    here = scratch.links[at].cost * _MARGIN
     while steps:
         step = trailing_zeros(steps)
         steps &= steps - 1
         known = scratch.links[unsigned(cell + ground.offsets[unsigned(step)])].cost
-        cost = _cost_after(ground, cell, scratch.links[at].cost, step)
-        better |= signed(cost * _MARGIN < known) << step
-    return better
+        scratch.moves[unsigned(count)] = cell << 3 | step
+        count += _cost_after(ground, cell, here, step) < known
+    return count
+
+
+@inline
+def _propose_from_bucket(ground: Ground, scratch: Scratch, bucket: int) -> int:
+    """Take cells until their moves make a batch. Counts them: 0 means the bucket is empty."""
+    count = 0
+    while count < _BATCH:
+        cell = take_from_bucket(scratch.links, bucket)
+        if cell < 0:
+            break
+        count = _propose(ground, scratch, count, cell)
+    return count
 
 
 @inline
@@ -123,8 +144,8 @@ def _search(ground: Ground, scratch: Scratch, count: int, goal: int) -> int:
     per_cost = 1 / bucket_width if bucket_width else 0.0
     bucket = heap_size = 0
     while True:
-        cell, walked = take_from_bucket(links, bucket), 0.0
-        if cell < 0:
+        moves, walked = _propose_from_bucket(ground, scratch, bucket), 0.0
+        if not moves:
             following = next_bucket(scratch.used, bucket)
             in_ring = np.inf if following == NO_BUCKET else following * bucket_width
             in_heap = heap[1].estimate if heap_size else np.inf
@@ -136,23 +157,20 @@ def _search(ground: Ground, scratch: Scratch, count: int, goal: int) -> int:
             cell, walked = take_from_heap(frontier, heap_size)
             heap_size -= 1
             bucket = max(bucket, int(min(in_heap * per_cost, following, NO_BUCKET - RING)))
+            moves = _propose(ground, scratch, 0, cell)
         ring_end = (bucket + RING - 1) * bucket_width
-        y = signed(unsigned(cell) // unsigned(width))
-        off_x, off_y = cell - y * width - goal_x, y - goal_y
-        steps = _better_steps(ground, scratch, cell)
-        while steps:
-            step = trailing_zeros(steps)
-            steps &= steps - 1
-            if _cuts_corner(ground, cell, step):
-                continue
+        for index in range(moves):
+            cell, step = scratch.moves[index] >> 3, scratch.moves[index] & 7
             to = cell + ground.offsets[unsigned(step)]
             link = links[unsigned(to)]
+            cost = _cost_after(ground, cell, links[unsigned(cell)].cost, step)
+            if cost >= link.cost or _cuts_corner(ground, cell, step):
+                continue
             scratch.reached[unsigned(count)] = to
             count += link.cost == np.inf
-            link.cost = cost = _cost_after(ground, cell, links[unsigned(cell)].cost, step)
-            scratch.arrivals[unsigned(to)] = step
-            rest = _octile(off_x + _DX[unsigned(step)], off_y + _DY[unsigned(step)])
-            estimate = cost + pull * rest
+            link.cost, scratch.arrivals[unsigned(to)] = cost, step
+            y = signed(unsigned(to) // unsigned(width))
+            estimate = cost + pull * _octile(to - y * width - goal_x, y - goal_y)
             if estimate < ring_end and link.before >= 0:
                 put_in_bucket(frontier, max(int(estimate * per_cost), bucket), to)
             else:
@@ -190,6 +208,7 @@ def cheapest_path(
     heap: np.ndarray,
     arrivals: np.ndarray,
     reached: np.ndarray,
+    moves: np.ndarray,
     points: np.ndarray,
     x: int,
     y: int,
@@ -201,7 +220,7 @@ def cheapest_path(
     The first arguments are a `Board`, a `Ground` and a `Scratch`: loose arrays make a cheaper call.
     """
     ground = Ground(neighbours, offsets, costs, least)
-    scratch = Scratch(links, used, heap, arrivals, reached)
+    scratch = Scratch(links, used, heap, arrivals, reached, moves)
     start, goal = y * offsets[_SOUTH] + x, goal_y * offsets[_SOUTH] + goal_x
     if costs[start] == np.inf or not connected(rows, columns, areas, stale, x, y, goal_x, goal_y):
         return 0, 0, np.inf
