@@ -77,6 +77,8 @@ class AdaptiveStrategy:
         self.raiding = (self.raiding or (outgrown and bases == 1)) and len(now.depots) < 2
 
         needed = settings.raid_size if self.raiding or self.attacking else settings.attack_size
+        if self.opening == "no army" and not self.attacking and not self.raiding:
+            needed *= 2
         eagerness = EAGERNESS if self.attacking else 1.0
         bar = settings.raid_odds if self.raiding else settings.attack_odds
         strong = odds * eagerness >= bar and size * eagerness >= needed
@@ -111,7 +113,7 @@ class AdaptiveStrategy:
             return Plan(
                 workers, 1, 1, scout=True, watch=True, reason="watching the rival's opening"
             )
-        if self.opening == "no army" and alone and not self._wary_until:
+        if self.opening == "no army" and not (self.attacking or known.enemy_army > known.own_army > 0 and known.raided) and now.tick < 2600:
             bases = min(self.settings.bases, 2)
             return Plan(workers, bases, 1, scout=True, reason="the rival has no army yet")
         if self.opening == "army first" and alone:

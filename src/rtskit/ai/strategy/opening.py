@@ -22,7 +22,8 @@ def judge_opening(now: Situation, known: Knowledge, opening_workers: int) -> Ope
     """None while it is too soon to tell. Time is counted in the player's own workers."""
     if len(now.workers) >= opening_workers + 2 or not len(now.workers):  # it began in mid-game
         return "unclear"
-    if known.enemies.sightings @ known.roles.soldier:
+    late = len(now.workers) > opening_workers - 2  # when any opening may have a first soldier
+    if known.enemies.sightings @ known.roles.soldier > late:
         return "army first"
     if len(now.workers) < opening_workers:
         return None
