@@ -63,7 +63,7 @@ def _square(centre: Point, size: int) -> tuple[slice, slice]:
 def _serving_base(
     walkable: np.ndarray, free: np.ndarray, points: np.ndarray, bases: list[Point], size: int
 ) -> Point | None:
-    """The first of `bases` that is a short walk from the deposits at `points`, or else a new one."""
+    """The first of `bases` within a short walk of the deposits at `points`, or else a new one."""
     low, high = points.min(axis=0), points.max(axis=0)
     window = _square(tuple((low + high) / 2), int((high - low).max() + 2 * (BASE_REACH + size + 1)))
     corner = np.array([window[1].start, window[0].start])
