@@ -79,6 +79,8 @@ def _shrink(is_open: np.ndarray, reach: int) -> tuple[np.ndarray, np.ndarray]:
     lines = np.union1d(lines - reach, lines + reach)
     lines = lines[(lines >= reach) & (lines <= side * _STEPS - reach)]
     walls_before = np.zeros((side + 1, is_open.shape[1]), np.int16)
-    np.cumsum(~is_open, axis=0, out=walls_before[1:])
+    walls_before[1:] = ~is_open
+    for row in range(side):  # `cumsum` is many times slower along this axis
+        walls_before[row + 1] += walls_before[row]
     first, last = (lines[:-1] - reach) // _STEPS, (lines[:-1] + reach) // _STEPS
     return lines, walls_before[first] == walls_before[last + 1]

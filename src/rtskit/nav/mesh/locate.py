@@ -40,9 +40,10 @@ def cell_triangles(index: Index, walkable: np.ndarray, centres: np.ndarray) -> n
     spare = np.flatnonzero(cells[y, x] == NONE)
     cells[y[spare], x[spare]] = spare
     y, x = np.nonzero(walkable & (cells == NONE))
+    bottom, right = np.subtract(cells.shape, 1)
     while len(y):
         for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            beside = cells[(y + dy).clip(0, len(cells) - 1), (x + dx).clip(0, cells.shape[1] - 1)]
+            beside = cells[(y + dy).clip(0, bottom), (x + dx).clip(0, right)]
             cells[y, x] = beside
             y, x = y[beside == NONE], x[beside == NONE]
     return cells

@@ -170,7 +170,10 @@ class NavMesh:
 
     def _clearance(self, radius: float) -> Clearance:
         kept = self._clearances  # the most recently used is last
-        kept[radius] = kept.pop(radius, None) or Clearance(self._walkable, radius, self.spacing)
+        if radius in kept:
+            kept[radius] = kept.pop(radius)
+        else:
+            kept[radius] = Clearance(self._walkable, radius, self.spacing)
         if len(kept) > _RADII_KEPT:
             del kept[next(iter(kept))]
         return kept[radius]

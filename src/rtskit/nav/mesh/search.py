@@ -1,4 +1,4 @@
-"""Shortest any-angle paths, after Polyanya (Cui, Harabor and Grastien, 2017).
+"""Shortest any-angle paths, after Polyanya (IJCAI 2017).
 
 This is A* on two kinds of node. A cone is what a root (the start, or a corner of a wall) sees
 through one edge; it spreads through the next triangle, and may split at the far vertex. A corner
