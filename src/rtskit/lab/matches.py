@@ -102,7 +102,7 @@ class _Referee:
     """Plays any round of one match. Each worker gets a copy."""
 
     rules: Rules
-    source: Map | PathLike | None
+    source: Map | PathLike | np.ndarray | None
     scale: int | None
     entrants: tuple[Entrant, Entrant]
     options: Options

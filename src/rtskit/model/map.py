@@ -81,7 +81,7 @@ class Map:
 
     @classmethod
     def unpack(cls, header: "MapHeader", arrays: dict[str, np.ndarray]) -> "Map":
-        layers = {name: arrays.get(f"map/{name}", np.empty(0)) for name in _LAYERS}
+        layers: dict[str, Any] = {name: arrays.get(f"map/{name}", np.empty(0)) for name in _LAYERS}
         return cls(**layers, **msgspec.structs.asdict(header))
 
 

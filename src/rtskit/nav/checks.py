@@ -43,7 +43,7 @@ def check_shape(layer: np.ndarray, name: str, shape: tuple[int, ...]) -> None:
 
 def as_walkable(values: ArrayLike) -> np.ndarray:
     """A new C-ordered bool [y, x], true where `values` is nonzero."""
-    return np.not_equal(without_nan(as_layer(values, "walkable"), "walkable"), 0, order="C")
+    return np.not_equal(without_nan(as_layer(values, "walkable"), "walkable"), False, order="C")
 
 
 def as_heights(values: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:

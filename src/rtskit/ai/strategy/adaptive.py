@@ -15,6 +15,7 @@ from rtskit.ai.strategy.plan import Plan, army_size, must_attack
 
 EAGERNESS = 1.3  # by which the bar is lowered for an attack that has begun, so that it is pressed
 SCOUTING_WORKERS = 45  # that can spare one for news once the enemy's opening is known
+GROWING_SECONDS = 325  # for which it keeps to the plan of outgrowing a rival with no army
 WON_ODDS = 3.0  # past which an attack needs no more help from home
 
 
@@ -78,7 +79,7 @@ class AdaptiveStrategy:
 
         needed = settings.raid_size if self.raiding or self.attacking else settings.attack_size
         if self.opening == "no army" and not self.attacking and not self.raiding:
-            needed *= 2
+            needed *= 2  # time is on its side
         eagerness = EAGERNESS if self.attacking else 1.0
         bar = settings.raid_odds if self.raiding else settings.attack_odds
         strong = odds * eagerness >= bar and size * eagerness >= needed
@@ -113,12 +114,16 @@ class AdaptiveStrategy:
             return Plan(
                 workers, 1, 1, scout=True, watch=True, reason="watching the rival's opening"
             )
-        if self.opening == "no army" and not (self.attacking or known.enemy_army > known.own_army > 0 and known.raided) and now.tick < 2600:
+        if self.opening == "no army" and self._is_outgrowing(now, known):
             bases = min(self.settings.bases, 2)
             return Plan(workers, bases, 1, scout=True, reason="the rival has no army yet")
         if self.opening == "army first" and alone:
             return Plan(workers, 1, 1, reason="the rival has put its army first")
         return None
+
+    def _is_outgrowing(self, now: Situation, known: Knowledge) -> bool:
+        overrun = known.raided and known.enemy_army > known.own_army
+        return not (self.attacking or overrun) and now.tick < known.rules.ticks(GROWING_SECONDS)
 
 
 def _enemy_has_come_out(now: Situation, known: Knowledge) -> bool:

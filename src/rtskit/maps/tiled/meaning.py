@@ -141,7 +141,7 @@ class _Reading:
     @functools.cached_property
     def _marked_tiles(self) -> dict[int, Tile]:
         """By number. Tilesets in other files are opened only if something needs this."""
-        tiles = {}
+        tiles: dict[int, Tile] = {}
         for entry in self.document.tilesets:
             tileset = read_file(self.folder / entry.source, Tileset) if entry.source else entry
             tiles |= {entry.firstgid + tile.id: tile for tile in tileset.tiles}
