@@ -169,7 +169,7 @@ def test_a_seed_gives_the_same_map_everywhere_and_its_name_hides_the_seed():
         digest.update(made.walkable.tobytes() + made.heights.tobytes() + made.water.tobytes())
         digest.update(repr((made.starts, made.deposits)).encode())
         assert made.name == kind
-    assert digest.hexdigest()[:12] == "DIGEST"
+    assert digest.hexdigest()[:12] == "67a3c6a2f487"
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ MAX_SIZE = 512
 _ATTEMPTS = 120
 _ATTEMPTS_PER_SIZE = 20  # after these, a map whose size was not given grows
 _GROWTH = 1.125
+_RIVAL_SPREAD = 1.15  # the longest walk to a nearest rival, over the shortest
 _MIDDLE = 0.6  # the ground between the players, as a share of what each has
 _LANE = 3  # no gap in the terrain is narrower
 _ZONE = 9  # the least radius of an ordinary zone
@@ -129,8 +130,10 @@ class _Maker:
             water=water,
         )
         self._check_bases(settler)
-        if not check_map(made, rules).fair:
-            raise NoRoom("resources")
+        report = check_map(made, rules)
+        rivals = [seat.rival_distance or 0 for seat in report.seats]
+        if not report.fair or max(rivals) > min(rivals) * _RIVAL_SPREAD:
+            raise NoRoom("fair shares")
         return made
 
     def _check_bases(self, settler: Settler) -> None:
