@@ -46,7 +46,7 @@ def generated_cases(count: int, largest: int) -> Iterator[Case]:
 
 def _share(count: int, side: int) -> int:
     """Fewer queries on large maps, where a peer takes up to a second for one."""
-    return max(min(count, count * 256 // side), 2)
+    return max(min(count, count * 400 // side), 2)
 
 
 def maze(side: int, corridor: int, rng: np.random.Generator) -> np.ndarray:

@@ -193,6 +193,14 @@ def _trace(ground: Ground, arrivals: np.ndarray, cell: int, points: np.ndarray) 
         cell, x, y = cell - ground.offsets[step], x - _DX[step], y - _DY[step]
 
 
+@inline
+def _reverse(points: np.ndarray, count: int) -> None:
+    for first in range(count // 2):
+        last = unsigned(count - 1 - first)
+        for axis in range(2):
+            points[first, axis], points[last, axis] = points[last, axis], points[first, axis]
+
+
 @kernel
 def cheapest_path(
     rows: np.ndarray,
@@ -222,12 +230,15 @@ def cheapest_path(
     ground = Ground(neighbours, offsets, costs, least)
     scratch = Scratch(links, used, heap, arrivals, reached, moves)
     start, goal = y * offsets[_SOUTH] + x, goal_y * offsets[_SOUTH] + goal_x
-    if costs[start] == np.inf or not connected(rows, columns, areas, stale, x, y, goal_x, goal_y):
+    if not connected(rows, columns, areas, stale, x, y, goal_x, goal_y):
         return 0, 0, np.inf
-    # Steps cost the same both ways, and a search from the goal is traced in walking order.
-    count = _search(ground, scratch, _seed(ground, scratch, 0, goal), start)
-    cost = links[start].cost
-    cells, diagonals = _trace(ground, arrivals, start, points) if cost < np.inf else (0, 0)
+    # A search into dear ground floods all that is cheaper first, so begin at the dearer end.
+    source, target = (goal, start) if costs[goal] > costs[start] else (start, goal)
+    count = _search(ground, scratch, _seed(ground, scratch, 0, source), target)
+    cost = links[target].cost
+    cells, diagonals = _trace(ground, arrivals, target, points) if cost < np.inf else (0, 0)
+    if source == start:
+        _reverse(points, cells)
     clear(Frontier(links, used, heap), reached, count)
     return cells, diagonals, cost
 
