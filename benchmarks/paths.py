@@ -182,7 +182,7 @@ def summarise(title: str, gains: dict[str, dict[str, float]]) -> None:
         least, worst = min((row[name], map_name) for map_name, row in gains.items())
         met = mean >= mean_target and least >= least_target
         print(
-            f"  {'met   ' if met else 'MISSED'} {name}: {mean:.1f}× (geometric mean; target "
+            f"  {'met   ' if met else 'MISSED'} {name}: {mean:.2f}× (geometric mean; target "
             f"{mean_target}×), least {least:.1f}× on {worst}"
         )
     for name, target in PRICES.items():

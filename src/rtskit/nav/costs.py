@@ -53,7 +53,7 @@ def _checked(costs: ArrayLike) -> tuple[np.ndarray, float]:
     values = as_layer(costs, "costs")
     # The usual arrays are searched where they lie. Read-only ones would need kernels of their own.
     exact_type = np.float32 if np.can_cast(values.dtype, np.float32) else np.float64
-    values = np.require(values, exact_type, "CAWE")
+    values = np.require(values, exact_type, ("C", "ALIGNED", "WRITEABLE"))
     least = float(values.min())
     if not least >= 0:
         y, x = np.argwhere(~(values >= 0))[0]
