@@ -14,11 +14,12 @@ from rich.console import Console
 from rtskit.lab.entrants import BotLike, Entrant, enter
 from rtskit.lab.games import Complaint, run_game
 from rtskit.lab.interval import score_interval
-from rtskit.lab.options import Options, checked_options, whole_number
+from rtskit.lab.options import Options, checked_options
 from rtskit.lab.results import GameResult, MatchGame, MatchResult, Outcome, Tally
 from rtskit.lab.workers import available_cores, run_tasks
 from rtskit.maps import map_for_play
 from rtskit.model import Map, Orders, Rules
+from rtskit.model.errors import whole_number
 from rtskit.model.files import PathLike
 from rtskit.model.rules_file import load_rules
 

@@ -1,12 +1,13 @@
 """The options of a game, checked before any map is made or kernel compiled."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 from msgspec import Struct
 
 from rtskit.model import InputError, Map, Rules
+from rtskit.model.errors import whole_number
 from rtskit.sim import World
 
 MAX_SEED = 2**63 - 1
@@ -61,12 +62,6 @@ def checked_options(
             for seat, factor in (income or {}).items()
         },
     )
-
-
-def whole_number(what: str, value: Any, low: int, high: int) -> int:
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{what} is a whole number from {low:,} to {high:,}, not {value!r}")
-    return int(value)
 
 
 def _factor(value: Any) -> float:

@@ -11,13 +11,13 @@ import numpy as np
 
 from rtskit.lab.frames import FIELDS, Chunk, Frame
 from rtskit.lab.loop import step_watched
-from rtskit.lab.options import Options, whole_number
+from rtskit.lab.options import Options
 from rtskit.lab.packing import read_block
 from rtskit.lab.recorder import CHECKPOINT_TICKS, Recorder
 from rtskit.lab.results import GameResult
 from rtskit.model import InputError, Map, Rules
 from rtskit.model.archive import read_archive, write_archive
-from rtskit.model.errors import blaming
+from rtskit.model.errors import blaming, whole_number
 from rtskit.model.files import PathLike
 from rtskit.model.map import MapHeader
 from rtskit.model.orders import ORDER

@@ -1,7 +1,5 @@
 """From a file, a `Map` or nothing to a map that a game can start on."""
 
-from numbers import Integral
-
 import numpy as np
 
 from rtskit.maps.draws import Draws
@@ -11,6 +9,7 @@ from rtskit.maps.generate import random_map, random_terrain
 from rtskit.maps.ground import NoRoom
 from rtskit.maps.reduction import reduce_terrain
 from rtskit.model import InputError, Map, Rules
+from rtskit.model.errors import whole_number
 from rtskit.model.files import PathLike
 from rtskit.model.ruleset import MAX_SIDE
 
@@ -37,9 +36,9 @@ def map_for_play(
     """
     game, scenario = rules.spec.game, rules.spec.scenario
     players = game.players if players is None else players
-    players = _whole(f"{rules.name}: the number of players", players, 1, game.max_players)
-    seed = _whole("the seed", seed, 0, 2**63 - 1)
-    scale = None if scale is None else _whole("the scale", scale, 1, MAX_SIDE)
+    players = whole_number(f"{rules.name}: the number of players", players, 1, game.max_players)
+    seed = whole_number("the seed", seed, 0, 2**63 - 1)
+    scale = None if scale is None else whole_number("the scale", scale, 1, MAX_SIDE)
     furnished = scenario is None or scenario.keep_start
     if isinstance(source, np.ndarray):
         source = load_map(source)
@@ -90,9 +89,3 @@ def _factors(map: Map) -> list[int]:
     while factors[-1] > 1:
         factors.append(factors[-1] * 3 // 4)
     return factors
-
-
-def _whole(what: str, value: int, lowest: int, highest: int) -> int:
-    if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-        raise InputError(f"{what} must be a whole number, {lowest} to {highest:,}, not {value!r}")
-    return int(value)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from numbers import Integral
+from typing import Any
 
 
 class InputError(ValueError):
@@ -32,3 +34,9 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     if near := get_close_matches(name.lower(), names, n=1):
         return f"unknown {what} {name!r}; did you mean {near[0]!r}?"
     return f"unknown {what} {name!r}; choose from: {', '.join(names) or '(none)'}"
+
+
+def whole_number(what: str, value: Any, low: int, high: int) -> int:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{what} is a whole number from {low:,} to {high:,}, not {value!r}")
+    return int(value)

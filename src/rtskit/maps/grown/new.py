@@ -1,7 +1,6 @@
 """`new_map`: draw maps from a seed until one is fair."""
 
 import math
-from numbers import Integral
 
 from rtskit.maps.clusters import patch_type
 from rtskit.maps.draws import Draws
@@ -16,7 +15,7 @@ from rtskit.maps.grown.layouts import can_turn, draw_layout
 from rtskit.maps.grown.plan import draw_plan
 from rtskit.maps.grown.terrain import YARD, draw_terrain
 from rtskit.model import InputError, Map, Rules
-from rtskit.model.errors import unknown
+from rtskit.model.errors import unknown, whole_number
 from rtskit.model.files import PathLike
 from rtskit.model.rules_file import load_rules
 
@@ -55,10 +54,10 @@ def new_map(
     rules = load_rules(rules)
     if kind not in KINDS:
         raise InputError(unknown("kind of map", str(kind), KINDS))
-    players = _whole(
+    players = whole_number(
         f"{rules.name}: the number of players", players, 1, rules.spec.game.max_players
     )
-    draws = Draws(_whole("the seed", seed, 0, 2**63 - 1))
+    draws = Draws(whole_number("the seed", seed, 0, 2**63 - 1))
     maker = _Maker(rules, players, kind, bool(symmetric), draws)
     sides = maker.natural_size() if size is None else _sides(size, players)
     for attempt in range(1, _ATTEMPTS + 1):
@@ -150,13 +149,7 @@ class _Maker:
 
 def _sides(size: int | tuple[int, int], players: int) -> Size:
     pair = size if isinstance(size, tuple | list) and len(size) == 2 else (size, size)
-    width, height = (_whole("a side of the map", side, 32, MAX_SIZE) for side in pair)
+    width, height = (whole_number("a side of the map", side, 32, MAX_SIZE) for side in pair)
     if width != height and players > 2:
         raise InputError(f"a map for {players} players is square, not {width} × {height}")
     return width, height
-
-
-def _whole(what: str, value: object, lowest: int, highest: int) -> int:
-    if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-        raise InputError(f"{what} must be a whole number, {lowest} to {highest:,}, not {value!r}")
-    return int(value)
