@@ -58,7 +58,9 @@ class Picture:
     def box(
         self, centre: ArrayLike, size: ArrayLike, outline: Colour, fill: Colour | None = None
     ) -> "Picture":
-        corners = (np.outer([-0.5, 0.5], np.asarray(size)) + centre) * self._scale
+        corners = (
+            np.outer([-0.5, 0.5], np.asarray(size, float)) + np.asarray(centre, float)
+        ) * self._scale
         self._pen.rectangle(
             corners.ravel().tolist(), fill, outline, self._fine * (1 if fill else 2)
         )
