@@ -7,6 +7,7 @@ import pytest
 from scipy import ndimage
 
 import rtskit
+import rtskit.lab
 from rtskit import Map, World, load_rules
 from rtskit.bots import bot_names, load_bot
 from rtskit.maps import map_for_play
@@ -232,3 +233,16 @@ def test_commands_five_thousand_a_side():
     world.add("marine", 1, (90, 64), count=5000)
     run(world, ["commander", "commander"], 80)
     assert all(stats["damage_dealt"] for stats in world.stats)
+
+
+def test_the_commander_tells_an_early_army_from_a_late_one():
+    judged = {"rush": [], "turtle": []}
+    for rival, openings in judged.items():
+        for seed in range(6):
+            world, bot = new_game(SKIRMISH, seed=seed), load_bot("commander").make()
+            loop = rtskit.lab.GameLoop(world, [lambda bot=bot: bot, load_bot(rival).make])
+            while world.tick < 800:
+                loop.advance()
+            openings.append(bot.player.strategy.opening)
+    assert "army first" in judged["rush"] and "no army" not in judged["rush"]
+    assert "no army" in judged["turtle"]

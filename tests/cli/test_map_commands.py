@@ -33,7 +33,7 @@ def test_a_new_map_is_fair_and_can_be_drawn_and_played(run):
 
 def test_an_unfair_map_is_explained(run):
     save_map(Map(np.ones((4, 20)), ((2, 2), (10, 2))), "a.tmj")
-    code, out, _ = run("map check a.tmj")
+    code, out, _ = run("map check a.tmj --rules marines")
     assert code == 0 and "not fair" in out and "Seat 1 has 56 tiles of land" in out
 
 
@@ -64,6 +64,7 @@ def test_a_layer_can_be_chosen_as_the_walls(run, tmp_path):
         ("map new b.tmj --players 9", "1 to 8"),
         ("map new nowhere/b.tmj", "cannot write"),
         ("map show a.png -o a.png", "the map itself"),
+        ("map check a.png --players 8", "no room"),
         ("map show a.png -o b.tmj", "ends in .png"),
         ("map show a.png --walls x", "only a Tiled map"),
         ("map check b.tmj", "cannot read"),
@@ -75,6 +76,19 @@ def test_bad_input_gets_one_line_and_loses_nothing(run, tmp_path, command, messa
     code, _, errors = run(command)
     assert code == 2 and message in errors and errors.count("\n") == 1
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+def test_a_picture_replaces_only_a_picture(run):
+    save_map(Map(np.ones((9, 9))), "a.png"), save_map(Map(np.eye(9)), "b.png")
+    assert [run("map show a.png")[0] for _ in range(2)] == [0, 0]
+    assert run("map show a.png -o b.png")[0] == 2 and load_map("b.png").walkable.sum() == 9
+
+
+def test_a_map_with_only_starts_is_checked_with_the_resources_of_play(run):
+    save_map(Map(np.ones((64, 64)), ((16, 32), (48, 32))), "a.tmj")
+    report = json.loads(run("map check a.tmj --json")[1])
+    assert report["furnished"] and report["seats"][0]["resources"] > 0
+    assert run("map check a.tmj --players 4")[0] == 2
 
 
 def test_a_picture_keeps_the_axes():

@@ -51,3 +51,9 @@ def test_a_bad_file_is_named(tmp_path, name, write, message):
     write(tmp_path / name)
     with pytest.raises(InputError, match=rf"{name}.*{message}"):
         load_map(tmp_path / name)
+
+
+@pytest.mark.parametrize(("dark", "light", "dtype"), [(0, 1, "u1"), (500, 60_500, "u2")])
+def test_masks_and_sixteen_bit_pictures(tmp_path, dark, light, dtype):
+    Image.fromarray(np.where(CELLS, light, dark).astype(dtype)).save(tmp_path / "a.png")
+    assert (load_map(tmp_path / "a.png").walkable == CELLS).all()

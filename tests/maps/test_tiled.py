@@ -184,3 +184,28 @@ def test_a_large_tiled_map_is_played_whole_with_its_own_starts(tmp_path):
     made = Map(np.ones((60, 300)), ((10.0, 30.0), (290.0, 30.0)))
     save_map(made, tmp_path / "a.tmj")
     assert map_for_play(rtskit.load_rules("skirmish"), tmp_path / "a.tmj").starts == made.starts
+
+
+def test_a_group_gives_its_name_to_its_layers(tmx):
+    rocks = WALLS.replace("Walls", "Rocks")
+    found = tmx(f'<group name="Walls"><group name="Height 2">{rocks}</group></group>')
+    assert found.walkable.tolist() == OPEN and found.heights.tolist() == [[0, 2, 0], [0, 0, 2]]
+
+
+def test_a_line_is_a_wall(tmx):
+    line = objects(
+        '<object x="15" y="-50"><polyline points="0,0 0,80 10,80"/></object>', name="walls"
+    )
+    assert tmx(line).walkable.tolist() == [[True, False, True], [True, False, False]]
+
+
+def test_tile_objects_follow_their_tileset(tmx, tmp_path):
+    tiles = '<tile id="0" class="wall"/><tile id="1" class="resource"/>'
+    (tmp_path / "set.tsx").write_text(f'<tileset objectalignment="topleft">{tiles}</tileset>')
+    ore = '<tileset firstgid="1" source="set.tsx"/><object gid="2" width="10" height="20"/>'
+    (tmp_path / "ore.tx").write_text(f"<template>{ore}</template>")
+    sets = '<tileset firstgid="1" source=":/automap-tiles.tsx"/><tileset firstgid="9" source="set.tsx"/>'
+    rock = '<object gid="9" x="10" y="0" width="10" height="20"/>'
+    found = tmx(sets + objects(rock, '<object template="ore.tx" x="20" y="20"/>'))
+    assert np.argwhere(~found.walkable).tolist() == [[0, 1]]
+    assert found.deposits == (Deposit(2.5, 1.5),)

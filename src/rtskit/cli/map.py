@@ -1,5 +1,6 @@
 """rtskit map"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,7 +19,7 @@ RulesOption = Annotated[
     str, Option("--rules", metavar="RULES", help="The game that the map is for.")
 ]
 Players = Annotated[int | None, Option(metavar="N", help="By default, the ruleset's number.")]
-PNG_SIGNATURE = b"\x89PNG"
+Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -43,7 +44,7 @@ def new(
         int | None, Option(metavar="N", help="Tiles a side. By default, to suit the players.")
     ] = None,
     mirror: Annotated[bool, Option(help="Whether every player's ground is the same.")] = True,
-    force: Annotated[bool, Option("--force", help="Replace OUT if it exists.")] = False,
+    force: Force = False,
     json: options.Json = False,
 ) -> None:
     """Generate a fair map."""
@@ -76,15 +77,18 @@ def check(
     scale: options.Scale = None,
     json: options.Json = False,
 ) -> None:
-    """Measure how fair a map is. One with no starts is measured as `play` would set it up."""
+    """Measure how fair a map is. One that lacks starts or resources gets them as in `play`."""
     from rtskit.maps import check_map, load_map
     from rtskit.model.errors import blaming
     from rtskit.model.rules_file import load_rules
 
     loaded, found = load_rules(rules), load_map(file, walls or ())
-    furnished = not found.starts or scale not in (None, 1)
-    if furnished:
-        found = _as_played(loaded, file, walls, players, seed, scale)
+    count = players or min(len(found.starts), loaded.spec.game.max_players) or None
+    played = _as_played(loaded, file, walls, count, seed, scale)
+    furnished = (played.starts, played.deposits) != (found.starts, found.deposits)
+    found = played
+    if players and players < len(found.starts):
+        found = replace(found, starts=found.starts[:players], outposts=found.outposts[:players])
     with blaming(file):
         report = check_map(found, loaded)
     if json:
@@ -93,7 +97,7 @@ def check(
         return
     print(f"{file}: {'fair' if report.fair else 'not fair'}")
     if furnished:
-        print(f"It was given starts as for play, at {found.width} × {found.height}, seed {seed}.")
+        print(f"It was set up as for play, at {found.width} × {found.height}, seed {seed}.")
     print()
     print_table(
         ["seat", "land", "resources", "walk to resources", "walk to rival", "reaches all"],
@@ -121,6 +125,7 @@ def show(
     chokes: Annotated[bool, Option("--chokes", help="Mark the choke points.")] = False,
     sites: Annotated[bool, Option("--sites", help="Mark the base sites.")] = False,
     influence: Annotated[bool, Option("--influence", help="Colour each start's reach.")] = False,
+    force: Force = False,
     rules: RulesOption = "skirmish",
     players: Players = None,
     seed: options.Seed = 0,
@@ -140,13 +145,16 @@ def show(
     out = out or f"{Path(file).stem}.picture.png"
     if Path(out).suffix.lower() != ".png":
         raise BadParameter(f"{out}: the picture is a PNG, so its name ends in .png")
-    check_writable(out, PNG_SIGNATURE)
+    check_writable(out)
     if Path(out).exists() and Path(out).samefile(file):
         raise BadParameter(f"{out} is the map itself")
+    from rtskit.viewer import map_picture
+    from rtskit.viewer.picture import is_picture
+
+    if Path(out).exists() and Path(out).stat().st_size and not (force or is_picture(out)):
+        raise BadParameter(f"{out} exists, and is not a picture from rtskit; --force replaces it")
     if scale not in (None, 1) or (not found.starts and (sites or influence or players)):
         found = _as_played(load_rules(rules), file, walls, players, seed, scale)
-    from rtskit.viewer import map_picture
-
     wanted = {"mesh": mesh, "regions": regions, "chokes": chokes, "sites": sites}
     overlays = [name for name, on in (wanted | {"influence": influence}).items() if on]
     map_picture(found, overlays).save(out)

@@ -1,5 +1,6 @@
 """Map files, in the format that their extension names."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def load_map(source: PathLike | np.ndarray, walls: str | Sequence[str] = ()) -> 
     >>> load_map(np.array([[1, 0, 1]])).walkable
     array([[ True, False,  True]])
     """
-    if isinstance(source, np.ndarray):
+    if not isinstance(source, str | os.PathLike):
         return Map(source)
     path = Path(source)
     if is_tiled(path):

@@ -24,8 +24,7 @@ def read_png(path: Path) -> Map:
             image = PngImagePlugin.PngImageFile(io.BytesIO(data))  # this reads only the header
             if max(image.size) > MAX_SIDE:
                 raise InputError(f"a map is 1 to {MAX_SIDE:,} tiles a side, not {image.size}")
-            paper = Image.new("RGBA", image.size, "white")
-            light = np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("L"))
+            light = _lightness(image)
         except InputError:
             raise
         except (OSError, SyntaxError, ValueError) as error:
@@ -33,6 +32,17 @@ def read_png(path: Path) -> Map:
         if (grey := ((light > 63) & (light < 192)).mean()) > _MOST_GREY:
             raise InputError(f"a map is black and white, but {grey:.0%} of this is in between")
     return Map(light > 127, name=path.stem)
+
+
+def _lightness(image: Image.Image) -> np.ndarray:
+    """From 0 to 255. A mask saved with its values as they were, 0 and 1, is stretched to that."""
+    if image.mode.startswith("I"):  # 16 bits, which Pillow would clip
+        light = np.asarray(image)
+        light = light >> 8 if light.max() > 255 else light
+    else:
+        paper = Image.new("RGBA", image.size, "white")
+        light = np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("L"))
+    return light * 255 if light.max() == 1 else light
 
 
 def write_png(map: Map, path: Path) -> None:

@@ -1,8 +1,11 @@
 """`Picture`: a map's terrain, to draw on in tiles."""
 
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from rtskit.model import Map
 from rtskit.model.files import PathLike, write_atomically
@@ -24,6 +27,12 @@ SEAT_COLOURS: tuple[Colour, ...] = (
 WHITE, INK = (255, 255, 255), (24, 24, 28)
 
 _FINE = 2  # it is drawn this much larger, and reduced, since Pillow's lines are jagged
+
+
+def is_picture(path: PathLike) -> bool:
+    """Whether `Picture.save` wrote this file. Any other PNG may be somebody's map."""
+    with Path(path).open("rb") as file:
+        return b"tEXtSoftware\0rtskit" in file.read(64)
 
 
 class Picture:
@@ -82,4 +91,6 @@ class Picture:
     def save(self, path: PathLike) -> None:
         """Write a PNG."""
         with write_atomically(path) as file:
-            self.image().save(file, "PNG")
+            text = PngInfo()
+            text.add_text("Software", "rtskit")
+            self.image().save(file, "PNG", pnginfo=text)

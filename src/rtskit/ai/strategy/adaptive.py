@@ -9,7 +9,7 @@ from rtskit.ai.knowledge import Knowledge
 from rtskit.ai.settings import PartSettings
 from rtskit.ai.situation import Situation, of_role
 from rtskit.ai.strategy.estimate import UnseenArmy
-from rtskit.ai.strategy.fixed import AttackSize, Bases, Workers
+from rtskit.ai.strategy.fixed import AttackSize, Bases, FixedSettings, FixedStrategy, Workers
 from rtskit.ai.strategy.opening import Opening, judge_opening, should_watch
 from rtskit.ai.strategy.plan import Plan, army_size, must_attack
 
@@ -41,9 +41,6 @@ class AdaptiveSettings(PartSettings, frozen=True):
     opening_workers: Annotated[
         int, Meta(ge=1, le=100, description="Workers by which a rival's opening is judged")
     ] = 16
-    guard_size: Annotated[
-        int, Meta(ge=0, le=100, description="The army that comes before a second producer")
-    ] = 8
     producers: Annotated[
         int, Meta(ge=0, le=20, description="Producers of soldiers to have before a second base")
     ] = 2
@@ -62,6 +59,7 @@ class AdaptiveStrategy:
         self.unseen = UnseenArmy(settings.doubt_time)
         self.attacking = self.raiding = False
         self.opening: Opening | None = None  # the rival's
+        self._one_base = FixedStrategy(FixedSettings(attack_size=settings.attack_size))
         self._wary_until = 0
 
     def plan(self, now: Situation, known: Knowledge) -> Plan:
@@ -86,9 +84,10 @@ class AdaptiveStrategy:
         self.attacking = strong or must_attack(now, known)
 
         self.opening = self.opening or judge_opening(now, known, settings.opening_workers)
+        if outgrown and len(now.depots) > 1 and self.opening == "army first":
+            self.opening = "unclear"
         if not self.raiding and rivals == 1 and (answer := self._answer_opening(now, known)):
             return answer
-        hurried = self.raiding or (bases == 1 and size < settings.guard_size)
         # A second base is worth a risk against a rival who has stayed at home.
         gamble = len(now.depots) < 2 and now.tick >= self._wary_until
         pressing = self.attacking and (odds < WON_ODDS or self.raiding)
@@ -96,8 +95,8 @@ class AdaptiveStrategy:
         return Plan(
             workers=settings.workers,
             bases=bases,
-            producers=1 if hurried else settings.producers,
-            army_first=hurried or (bases > 1 and not growing),
+            producers=1 if self.raiding else settings.producers,
+            army_first=self.raiding or (bases > 1 and not growing),
             attack=self.attacking,
             scout=(bases == 1 and not self.raiding) or len(now.workers) >= SCOUTING_WORKERS,
             reason=f"own strength {known.own_army:.0f} against about {enemy:.0f}",
@@ -117,8 +116,8 @@ class AdaptiveStrategy:
         if self.opening == "no army" and self._is_outgrowing(now, known):
             bases = min(self.settings.bases, 2)
             return Plan(workers, bases, 1, scout=True, reason="the rival has no army yet")
-        if self.opening == "army first" and alone:
-            return Plan(workers, 1, 1, reason="the rival has put its army first")
+        if self.opening == "army first":
+            return self._one_base.plan(now, known)
         return None
 
     def _is_outgrowing(self, now: Situation, known: Knowledge) -> bool:

@@ -1,6 +1,7 @@
 """A Tiled map's layers and objects, as cells and points."""
 
 import base64
+import itertools
 import math
 import zlib
 
@@ -16,6 +17,12 @@ WITHOUT_FLIPS = 2**28 - 1  # the top bits of a tile's number say how it is turne
 MAX_TILES = 2**29  # in all the layers that are read
 
 _ANY_HEADER = zlib.MAX_WBITS + 32  # zlib's or gzip's
+# The point of a tile object that its position gives, as a share of its size.
+_ANCHORS = {
+    (row + column) or "center": (across / 2, down / 2)
+    for down, row in enumerate(("top", "", "bottom"))
+    for across, column in enumerate(("left", "", "right"))
+}
 _CIRCLE = np.linspace(0, 2 * math.pi, 48, endpoint=False)
 
 
@@ -49,12 +56,12 @@ class Canvas:
         return numbers
 
     def covered(self, layer: Layer) -> np.ndarray:
-        """The cells that hold any tile, or whose middle lies in any object."""
+        """The cells that hold any tile, whose middle lies in a shape, or that a line crosses."""
         if layer.type == "tilelayer":
             return self.tiles(layer) != 0
         cells = np.zeros(self.shape, bool)
         for item in layer.objects:
-            _fill(cells, self.outline(layer, item))
+            (_trace if item.polyline else _fill)(cells, self.outline(layer, item))
         return cells
 
     def centre(self, layer: Layer, item: Object) -> Point:
@@ -65,16 +72,16 @@ class Canvas:
     def outline(self, layer: Layer, item: Object) -> np.ndarray:
         """An object's corners, n × 2, in tiles."""
         size = np.array([item.width, item.height])
-        if item.polygon:
-            corners = np.array([(vertex.x, vertex.y) for vertex in item.polygon])
+        if vertices := item.polygon or item.polyline:
+            corners = np.array([(vertex.x, vertex.y) for vertex in vertices])
         elif item.ellipse:
             corners = (np.column_stack([np.cos(_CIRCLE), np.sin(_CIRCLE)]) + 1) * size / 2
         else:
             corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size
         if item.gid and self.isometric:  # it stands on the bottom corner of its cell
             corners = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) - 1) * self._tile
-        elif item.gid:  # it hangs from its bottom left corner
-            corners = corners - (0, item.height)
+        elif item.gid:
+            corners = corners - size * _ANCHORS.get(item.objectalignment, _ANCHORS["bottomleft"])
         cosine, sine = math.cos(math.radians(item.rotation)), math.sin(math.radians(item.rotation))
         corners = corners @ np.array([(cosine, sine), (-sine, cosine)]) + (item.x, item.y)
         if not self.isometric:
@@ -130,6 +137,14 @@ def _numbers(layer: Layer, data: str | list[int], count: int) -> np.ndarray:
     if layer.compression:
         packed = zlib.decompressobj(_ANY_HEADER).decompress(packed, 4 * (count + 1))
     return np.frombuffer(packed, "<u4")
+
+
+def _trace(cells: np.ndarray, corners: np.ndarray) -> None:
+    for start, end in itertools.pairwise(corners):
+        samples = int(min(2 * np.abs(end - start).max(), 16 * MAX_SIDE)) + 2
+        points = np.floor(np.linspace(start, end, samples)).astype(np.int64)
+        x, y = points[((points >= 0) & (points < cells.shape[::-1])).all(axis=1)].T
+        cells[y, x] = True
 
 
 def _fill(cells: np.ndarray, corners: np.ndarray) -> None:

@@ -60,7 +60,9 @@ class Object(Marked):
     gid: Count = 0
     ellipse: bool = False
     polygon: list[Vertex] = []
+    polyline: list[Vertex] = []
     template: str = ""
+    objectalignment: str = "unspecified"  # not in the file: its tileset's
 
 
 class Chunk(Struct):
@@ -84,6 +86,7 @@ class Layer(Struct):
     chunks: list[Chunk] = []
     objects: list[Object] = []
     layers: list["Layer"] = []
+    groups: list[str] = []  # not in the file: the names of those that it is in
 
 
 class Tile(Marked):
@@ -93,11 +96,13 @@ class Tile(Marked):
 class Tileset(Struct):
     firstgid: Count = 1
     source: str = ""
+    objectalignment: str = "unspecified"
     tiles: list[Tile] = []
 
 
 class Template(Struct):
     object: Object
+    tileset: Tileset | None = None
 
 
 class Document(Marked):
@@ -127,6 +132,7 @@ def flattened(layers: list[Layer], group: Layer | None = None) -> Iterator[Layer
     """Tile and object layers, out of their groups, with the groups' offsets added."""
     for layer in layers:
         if group:
+            layer.groups = [*group.groups, group.name]
             layer.offsetx += group.offsetx
             layer.offsety += group.offsety
         if layer.type == "group":
@@ -158,11 +164,11 @@ def _as_json(element: ElementTree.Element) -> dict[str, Any]:
             found |= _as_json(child)
         elif child.tag == "ellipse":
             found["ellipse"] = True
-        elif child.tag == "polygon":
+        elif child.tag in ("polygon", "polyline"):
             pairs = (pair.partition(",") for pair in child.get("points", "").split())
-            found["polygon"] = [{"x": x, "y": y} for x, _, y in pairs]
-        elif element.tag == "template" and child.tag == "object":
-            found["object"] = _as_json(child)
+            found[child.tag] = [{"x": x, "y": y} for x, _, y in pairs]
+        elif element.tag == "template":
+            found[child.tag] = _as_json(child)
         elif child.tag in _LISTS and not (child.tag == "tile" and "data" in found):
             found.setdefault(_LISTS[child.tag], []).append(_as_json(child))
     return found

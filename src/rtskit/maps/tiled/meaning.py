@@ -37,7 +37,7 @@ def read_tiled(path: Path, walls: Sequence[str] = ()) -> Map:
     """`walls` names the layers that block, in place of those that the file's own names mark."""
     document = read_file(path, Document)
     with blaming(path):
-        if (version := document.get(FORMAT_PROPERTY)) not in (None, str(FORMAT)):
+        if (version := document.get(FORMAT_PROPERTY)) not in (None, str(FORMAT), f"{FORMAT}.0"):
             raise InputError(f"this rtskit reads map format {FORMAT}, not {version}")
         reading = _Reading(path, document)
         water = reading.covered(reading.named(["water"]))
@@ -52,12 +52,14 @@ class _Reading:
         self.folder, self.document = path.parent, document
         self.layers = list(flattened(document.layers))
         self.canvas = Canvas(document, self.layers)
-        self._template = functools.cache(lambda name: read_file(self.folder / name, Template))
+        self._read = functools.cache(read_file)
         for layer in self.layers:
             layer.objects = [self._completed(item) for item in layer.objects]
 
     def named(self, names: Sequence[str]) -> list[Layer]:
-        return [layer for layer in self.layers if _plain(layer.name) in map(_plain, names)]
+        """The layers that have, or are in a group that has, one of these names."""
+        wanted = set(map(_plain, names))
+        return [layer for layer in self.layers if wanted & _names(layer)]
 
     def covered(self, layers: list[Layer]) -> np.ndarray:
         cells = np.zeros(self.canvas.shape, bool)
@@ -72,13 +74,23 @@ class _Reading:
                 raise InputError(unknown("layer", name, names))
         if layers := self.named(chosen or WALL_NAMES):
             return self.covered(layers)
-        numbers = [number for number, tile in self._marked_tiles.items() if _is_wall(tile)]
-        if not numbers and not self.named(["water"]):
+        numbers = [
+            entry.firstgid + tile.id
+            for entry in self.document.tilesets
+            for tile in self._opened(self.folder, entry).tiles
+            if _is_wall(tile)
+        ]
+        marked = [
+            msgspec.structs.replace(layer, objects=solid)
+            for layer in self.layers
+            if (solid := list(filter(_is_wall, layer.objects)))
+        ]
+        if not (numbers or marked or self.named(["water"])):
             raise InputError(
                 f"it does not say where its walls are. Its layers are {str(names)[1:-1]}. "
                 "Name one 'walls' in Tiled, or choose one with --walls NAME (walls= in load_map)"
             )
-        cells = np.zeros(self.canvas.shape, bool)
+        cells = self.covered(marked)
         for layer in self.layers:
             if layer.type == "tilelayer":
                 cells |= np.isin(self.canvas.tiles(layer), numbers)
@@ -87,7 +99,7 @@ class _Reading:
     def heights(self) -> np.ndarray:
         heights = np.zeros(self.canvas.shape, np.uint8)
         for layer in self.layers:
-            if found := _HEIGHT_NAME.fullmatch(_plain(layer.name)):
+            for found in filter(None, map(_HEIGHT_NAME.fullmatch, _names(layer))):
                 if (level := int(found[1])) > MAX_HEIGHT:
                     raise InputError(f"layer {layer.name!r}: the highest level is {MAX_HEIGHT}")
                 heights = np.maximum(heights, self.canvas.covered(layer) * np.uint8(level))
@@ -128,24 +140,31 @@ class _Reading:
                 yield item, (x, y)
 
     def _completed(self, item: Object) -> Object:
-        """An object inherits what it does not say from its template, or else from its tile."""
+        """An object inherits what it does not say from its template, and then from its tile."""
+        folder, tilesets = self.folder, self.document.tilesets
         if item.template:
-            parent = self._template(item.template).object
-            fields = ("name", "width", "height", "gid", "ellipse", "polygon")
-            inherited = {field: getattr(item, field) or getattr(parent, field) for field in fields}
-            return _inheriting(msgspec.structs.replace(item, **inherited), parent)
-        if item.gid and (tile := self._marked_tiles.get(item.gid & WITHOUT_FLIPS)):
-            return _inheriting(item, tile)
-        return item
+            template = self._read(folder / item.template, Template)
+            if template.tileset and not item.gid:  # it numbers its tile in its own way
+                folder, tilesets = (folder / item.template).parent, [template.tileset]
+            fields = ("name", "width", "height", "gid", "ellipse", "polygon", "polyline")
+            inherited = {f: getattr(item, f) or getattr(template.object, f) for f in fields}
+            item = _inheriting(msgspec.structs.replace(item, **inherited), template.object)
+        number = item.gid & WITHOUT_FLIPS
+        earlier = [entry for entry in tilesets if 0 < entry.firstgid <= number]
+        if not earlier:
+            return item
+        entry = max(earlier, key=lambda entry: entry.firstgid)
+        tileset = self._opened(folder, entry)
+        tile = next((t for t in tileset.tiles if t.id == number - entry.firstgid), Tile())
+        return msgspec.structs.replace(
+            _inheriting(item, tile), objectalignment=tileset.objectalignment
+        )
 
-    @functools.cached_property
-    def _marked_tiles(self) -> dict[int, Tile]:
-        """By number. Tilesets in other files are opened only if something needs this."""
-        tiles: dict[int, Tile] = {}
-        for entry in self.document.tilesets:
-            tileset = read_file(self.folder / entry.source, Tileset) if entry.source else entry
-            tiles |= {entry.firstgid + tile.id: tile for tile in tileset.tiles}
-        return tiles
+    def _opened(self, folder: Path, entry: Tileset) -> Tileset:
+        """A tileset in another file is opened only if something needs it. ":/" is Tiled's own."""
+        if not entry.source or entry.source.startswith((":/", "qrc:")):
+            return entry
+        return self._read(folder / entry.source, Tileset)
 
 
 def _inheriting(item: Object, parent: Marked) -> Object:
@@ -153,7 +172,11 @@ def _inheriting(item: Object, parent: Marked) -> Object:
     return msgspec.structs.replace(item, class_=item.kind or parent.kind, properties=properties)
 
 
-def _is_wall(tile: Tile) -> bool:
+def _names(layer: Layer) -> set[str]:
+    return set(map(_plain, [layer.name, *layer.groups]))
+
+
+def _is_wall(tile: Marked) -> bool:
     return tile.kind == "wall" or any(
         _plain(tile.get(key) or "") == "true" for key in WALL_PROPERTIES
     )
