@@ -41,6 +41,9 @@ class AdaptiveSettings(PartSettings, frozen=True):
     opening_workers: Annotated[
         int, Meta(ge=1, le=100, description="Workers by which a rival's opening is judged")
     ] = 16
+    guard_size: Annotated[
+        int, Meta(ge=0, le=100, description="The first army, against a rival who shows no producer")
+    ] = 8
     producers: Annotated[
         int, Meta(ge=0, le=20, description="Producers of soldiers to have before a second base")
     ] = 2
@@ -88,6 +91,9 @@ class AdaptiveStrategy:
             self.opening = "unclear"
         if not self.raiding and rivals == 1 and (answer := self._answer_opening(now, known)):
             return answer
+        # One who shows no producer may be expanding, and a raid will need its first soldiers.
+        suspect = not len(of_role(now.enemy_buildings, known.roles.producer))
+        hurried = self.raiding or (suspect and bases == 1 and size < settings.guard_size)
         # A second base is worth a risk against a rival who has stayed at home.
         gamble = len(now.depots) < 2 and now.tick >= self._wary_until
         pressing = self.attacking and (odds < WON_ODDS or self.raiding)
@@ -95,8 +101,8 @@ class AdaptiveStrategy:
         return Plan(
             workers=settings.workers,
             bases=bases,
-            producers=1 if self.raiding else settings.producers,
-            army_first=self.raiding or (bases > 1 and not growing),
+            producers=1 if hurried else settings.producers,
+            army_first=hurried or (bases > 1 and not growing),
             attack=self.attacking,
             scout=(bases == 1 and not self.raiding) or len(now.workers) >= SCOUTING_WORKERS,
             reason=f"own strength {known.own_army:.0f} against about {enemy:.0f}",

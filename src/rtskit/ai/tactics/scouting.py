@@ -6,11 +6,13 @@ import numpy as np
 
 from rtskit.ai.knowledge import Knowledge
 from rtskit.ai.situation import IDLE, MOVE, Point, Situation, distances, of_role, pick, place
+from rtskit.ai.spatial.memory import NEVER
 from rtskit.model import Orders
 
 REST_SECONDS = 100  # between the loss of one scout and the sending of the next
 STALE_SECONDS = 30  # after which a place is worth another look
 LOOKOUT_STEPS = 7
+_YARDS = ((-6, 0), (0, -6), (6, 0), (0, 6))
 HUNTERS_PER_ACT = 8
 FEWEST_WORKERS = 4  # that can spare one of them
 
@@ -58,6 +60,19 @@ class Scout:
         orders.move(self.id, next_goal)
         now.take([self.id])
 
+    def _unseen_yards(self, now: Situation) -> list[Point]:
+        """Round an enemy's only base, until what it has built there is found."""
+        known = self.known
+        depots = of_role(now.enemy_buildings, known.roles.depot)
+        if len(depots) != 1 or len(of_role(now.enemy_buildings, known.roles.producer)):
+            return []
+        x, y = place(depots[0])
+        cells = (known.ground.cell((x + dx, y + dy)) for dx, dy in _YARDS)
+        spots = (known.ground.grid.nearest_free(cell) or cell for cell in cells)
+        return [
+            at for at in spots if at not in self.tried and known.explored.last_seen(at) == NEVER
+        ]
+
     def _next_place(self, now: Situation, start: Point) -> Point | None:
         known = self.known
         bases = [place(row) for row in of_role(now.enemy_buildings, known.roles.depot)]
@@ -65,7 +80,7 @@ class Scout:
         clusters = [cluster.box.centre for cluster in known.resources.clusters if cluster.patches]
         stale = known.rules.ticks(STALE_SECONDS)
         best, choice, island = 0.0, None, known.ground.island(start)
-        for places, interest in ((bases, 3), (clusters, 1)):
+        for places, interest in ((self._unseen_yards(now), 5), (bases, 3), (clusters, 1)):
             for at in places:
                 age = now.tick - max(known.explored.last_seen(at), self.tried.get(at, -4 * stale))
                 score = interest * min(age, 4 * stale) / (math.dist(at, start) + 20)
