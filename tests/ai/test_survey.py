@@ -5,10 +5,11 @@ import weakref
 import numpy as np
 import pytest
 from scipy import ndimage
+from scipy.spatial.distance import pdist, squareform
 
 from rtskit import Map, load_rules
 from rtskit.ai.spatial import Survey, survey
-from rtskit.maps import map_for_play
+from rtskit.maps import map_for_play, new_map
 from rtskit.model import UNIT
 from rtskit.model.map import Deposit
 
@@ -105,3 +106,32 @@ def test_patches_in_a_game_get_their_clusters_in_any_order_and_number():
         1,
     ]
     assert survey(map).clusters_of(patches[4:]).tolist() == [0] * 4
+
+
+def test_a_grown_map_has_one_site_for_each_cluster():
+    sites = Survey(new_map("skirmish", 2, "rich", 3)).sites
+    assert [len(site.deposits) for site in sites] == [RULES.spec.map.patches] * 10
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_clusters_come_out_as_they_were_laid_unless_they_touch(seed):
+    map = map_for_play(RULES, seed=seed)
+    clusters, order = Survey(map).clusters, np.arange(len(map.deposits))
+    laid = order // (2 * RULES.spec.map.patches) * 2 + order % 2  # each patch, then its twin
+    together = laid[:, None] == laid
+    gaps = squareform(pdist([(deposit.x, deposit.y) for deposit in map.deposits]))
+    assert len(set(clusters)) == len(set(laid))
+    assert np.array_equal(clusters[:, None] == clusters, together) or gaps[~together].min() < 3
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_clusters_have_no_limit_and_do_not_depend_on_where_they_lie(shift):
+    def clusters(points):
+        deposits = tuple(Deposit(x + shift + 0.5, y + 0.5) for x, y in points)
+        return Survey(Map(np.ones((80, 80)), deposits=deposits)).clusters.tolist()
+
+    assert clusters((x, y) for y in range(0, 70, 10) for x in range(0, 70, 10)) == [*range(49)]
+    assert clusters([(0, 0), (5, 0), (14, 0)]) == [0, 0, 1]
+    assert clusters((x, 0) for x in range(0, 22, 2)) == [0] * 11
+    assert clusters((x, 0) for x in range(0, 40, 2)) == [0] * 10 + [1] * 10
+    assert clusters([]) == []

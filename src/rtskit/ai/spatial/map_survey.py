@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtskit.ai.spatial.groups import find_groups
+from rtskit.ai.spatial.clustering import find_clusters
 from rtskit.ai.spatial.sites import Site, find_sites
-from rtskit.model import UNIT, InputError, Map
+from rtskit.model import InputError, Map
 from rtskit.nav import Choke, Grid, Regions, find_regions
 from rtskit.nav.checks import as_walkable, read_only
 from rtskit.nav.terrain import find_cliffs, find_ramps
@@ -72,7 +72,7 @@ class Survey:
     @cached_property
     def clusters(self) -> np.ndarray:
         """For each of the map's deposits, its cluster, from 0."""
-        return read_only(self._cluster(self._deposits))
+        return read_only(find_clusters(self._deposits))
 
     @cached_property
     def sites(self) -> tuple[Site, ...]:
@@ -81,9 +81,10 @@ class Survey:
 
     def clusters_of(self, patches: np.ndarray) -> np.ndarray:
         """The cluster of each patch in a game (UNIT rows), from 0."""
-        ours, theirs = (rows["x"] + 1j * rows["y"] for rows in (self._deposits, patches))
+        points = np.column_stack([patches["x"], patches["y"]])
+        ours, theirs = (at[:, 0] + 1j * at[:, 1] for at in (self._deposits, points))
         if not np.array_equal(np.sort(ours), np.sort(theirs)):
-            return self._cluster(patches)  # a scenario has added some, or some are used up
+            return find_clusters(points)  # a scenario has added some, or some are used up
         labels = np.empty(len(patches), np.int64)
         labels[theirs.argsort()] = self.clusters[ours.argsort()]
         return labels
@@ -95,13 +96,7 @@ class Survey:
 
     @cached_property
     def _deposits(self) -> np.ndarray:
-        rows = np.zeros(len(self.map.deposits), UNIT)
-        rows["x"] = [deposit.x for deposit in self.map.deposits]
-        rows["y"] = [deposit.y for deposit in self.map.deposits]
-        return rows
-
-    def _cluster(self, rows: np.ndarray) -> np.ndarray:
-        return find_groups(rows, np.ones(len(rows)), self.map.walkable.shape)[1]
+        return np.array([(deposit.x, deposit.y) for deposit in self.map.deposits]).reshape(-1, 2)
 
 
 def survey(map: Map | ArrayLike) -> Survey:

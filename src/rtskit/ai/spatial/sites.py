@@ -11,7 +11,6 @@ from rtskit.model.map import Point
 from rtskit.nav import Grid
 
 BASE_REACH = 10.0  # tiles from the middle of a cluster within which a depot serves it
-_SPREAD = 8.0  # tiles from their middle within which one base's deposits lie
 _LANE = 2  # tiles left between a base and the tile of any deposit
 
 
@@ -36,23 +35,12 @@ def find_sites(map: Map, clusters: np.ndarray, size: int) -> tuple[Site, ...]:
     for base in seats:
         free[_square(base, size)] = False
     served: dict[Point, list[int]] = {base: [] for base in seats}
-    whole = (np.flatnonzero(clusters == label) for label in np.unique(clusters))
-    for members in (part for cluster in whole for part in _within_reach(points, cluster)):
+    for label in np.unique(clusters):
+        members = np.flatnonzero(clusters == label)
         if centre := _serving_base(map.walkable, free, points[members], list(served), size):
             served.setdefault(centre, []).extend(members.tolist())
             free[_square(centre, size)] = False
     return tuple(Site(at, tuple(sorted(ids)), seats.get(at)) for at, ids in served.items() if ids)
-
-
-def _within_reach(points: np.ndarray, members: np.ndarray) -> list[np.ndarray]:
-    """A cluster, halved until one base can serve each part: two that touch look like one."""
-    at = points[members]
-    one = at[np.hypot(*(at - at.mean(axis=0)).T).argmax()]
-    if math.dist(one, at.mean(axis=0)) <= _SPREAD:
-        return [members]
-    other = at[np.hypot(*(at - one).T).argmax()]
-    _, half = scipy.cluster.vq.kmeans2(at, np.array([one, other]), minit="matrix")
-    return _within_reach(points, members[half == 0]) + _within_reach(points, members[half == 1])
 
 
 def _square(centre: Point, size: int) -> tuple[slice, slice]:
