@@ -6,10 +6,12 @@ from scipy.spatial.distance import cdist
 
 from rtskit import Map
 from rtskit.ai.spatial import (
+    attraction,
     front_line,
     influence,
     safest_path,
     safest_spot,
+    steer,
     threat,
     walking_influence,
 )
@@ -55,7 +57,8 @@ def test_ground_and_air_threat_have_their_own_damage_and_range(seed):
 @pytest.mark.parametrize(("reach", "count"), [(0.5, 9), (3, 30), (7.5, 30), (15, 200), (1e9, 90)])
 def test_walking_influence_equals_a_search_of_the_whole_map_for_each_unit(reach, count):
     walkable, points, _, weights = scene(1, count)
-    walks = np.array([Grid(walkable).distances(point) for point in points])
+    grid = Grid(walkable)
+    walks = np.array([grid.distances(grid.nearest_free(point)) for point in points])
     expected = np.tensordot(weights, np.maximum(1 - walks / reach, 0), 1)
     assert np.allclose(walking_influence(walkable, points, reach, weights), expected)
 
@@ -138,6 +141,19 @@ def test_any_kind_of_terrain_and_points_gives_the_same():
             terrain, units, ranges.astype("u1")
         )
         assert np.array_equal(found, expected)
+
+
+def test_a_source_or_an_end_inside_a_building_counts_from_the_nearest_free_cell():
+    walkable, danger = np.ones((20, 40), bool), np.zeros((20, 40))
+    walkable[8:12, 28:32] = False
+    inside, beside, unit = (28, 10), (27, 10), [(5.5, 10.5)]
+    for _ in range(30):
+        unit = steer(attraction(inside, walkable), unit, walkable)
+    assert unit.astype(int).tolist() == [[*beside]]
+    assert walking_influence(walkable, inside, 4)[10, 24:28].tolist() == [0.25, 0.5, 0.75, 1]
+    assert safest_path(danger, (5, 10), inside, walkable).length == 22
+    assert safest_path(danger, inside, (5, 10), walkable).length == 22
+    assert safest_spot(danger, inside, 3, walkable) == beside
 
 
 def test_one_cell_all_wall_and_no_units():

@@ -12,6 +12,7 @@ from rtskit.ai.spatial import Survey, survey
 from rtskit.maps import map_for_play, new_map
 from rtskit.model import UNIT
 from rtskit.model.map import Deposit
+from rtskit.nav import Grid, NavMesh, find_regions
 
 RULES = load_rules("skirmish")
 
@@ -135,3 +136,27 @@ def test_clusters_have_no_limit_and_do_not_depend_on_where_they_lie(shift):
     assert clusters((x, 0) for x in range(0, 22, 2)) == [0] * 11
     assert clusters((x, 0) for x in range(0, 40, 2)) == [0] * 10 + [1] * 10
     assert clusters([]) == []
+
+
+def walled_base():
+    walkable = np.ones((128, 128), bool)
+    walkable[50:58, 50:58] = False
+    walkable[51:57, 51:57] = walkable[54:57, 50] = True
+    return walkable
+
+
+def test_a_survey_passes_on_the_options_of_regions_and_checks_them_at_once():
+    assert [gate.width for gate in Survey(walled_base()).chokes] == [3]
+    assert Survey(walled_base(), min_radius=6).chokes == ()
+    assert Survey(walled_base(), narrowing=0.1).chokes == ()
+    with pytest.raises(ValueError, match="min_radius"):
+        Survey(walled_base(), min_radius="wide")
+
+
+@pytest.mark.parametrize("kind", [Map, Grid])
+def test_a_map_or_a_grid_serves_wherever_an_array_does(kind):
+    walkable = walled_base()
+    terrain = kind(walkable)
+    assert np.array_equal(Grid(terrain).walkable, walkable)
+    assert np.array_equal(NavMesh(terrain).centres, NavMesh(walkable).centres)
+    assert find_regions(terrain).chokes == Survey(terrain).chokes == Survey(walkable).chokes

@@ -210,3 +210,18 @@ def test_bad_points_are_refused_and_change_nothing(point):
 def test_bad_arrays_are_refused(walkable):
     with pytest.raises(ValueError, match=r"walkable|2-D"):
         Grid(walkable)
+
+
+@pytest.mark.parametrize("kind", [list, np.array])
+def test_cells_are_set_by_one_value_or_one_each(kind):
+    grid = Grid(np.ones((1, 4)))
+    grid.set_walkable([(1, 0), (2, 0)], kind([False, False]))
+    assert grid.walkable.tolist() == [[True, False, False, True]]
+    grid.set_walkable([(1, 0), (3, 0), (2, 0), (1, 0)], kind([0, 0, 1, 1]))
+    assert grid.walkable.tolist() == [[True, True, True, False]]
+    assert grid.connected((0, 0), (2, 0))
+    for bad in ([False], [0, 0, 0], [0, np.nan], ["no", "no"]):
+        with pytest.raises(ValueError, match="walkable must be"):
+            grid.set_walkable([(0, 0), (1, 0)], kind(bad))
+    grid.set_walkable([(0, 0), (2, 0)], np.False_)
+    assert grid.walkable.tolist() == [[False, True, False, False]]

@@ -78,6 +78,28 @@ def test_a_small_fort_on_a_wide_plain_is_a_region():
     assert (gate.centre, gate.width) == ((50.5, 58), 2)
 
 
+@pytest.mark.parametrize(
+    ("side", "at", "size", "wall", "gates"),
+    [(128, 50, 8, 1, 1), (512, 200, 34, 1, 1), (256, 50, 18, 3, 2), (128, 0, 8, 1, 1)],
+)
+def test_a_walled_base_is_a_region_however_wide_the_plain(side, at, size, wall, gates):
+    walkable = np.ones((side, side), bool)
+    base = walkable[at : at + size, at : at + size]
+    base[:] = False
+    base[wall:-wall, wall:-wall] = base[4:7, -wall:] = True
+    base[4:7, :wall] = gates == 2
+    labels, chokes = check_laws(walkable)
+    assert [choke.width for choke in chokes] == [3] * gates
+    assert labels[at + 3, at + 3] != labels[-1, -1] and labels.max() == 2
+
+
+def test_a_nook_of_the_same_size_in_solid_rock_is_no_region():
+    walkable = np.ones((128, 128), bool)
+    walkable[:, 50:] = False
+    walkable[51:57, 51:57] = walkable[54:57, 50] = True
+    assert not find_regions(walkable).chokes
+
+
 def test_lone_rocks_and_a_row_of_rocks_make_no_chokes():
     rocks, row = np.ones((2, 60, 90), bool)
     rocks[7::9, 5::11] = False

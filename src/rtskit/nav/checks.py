@@ -1,11 +1,23 @@
 """Turn a caller's arrays and points into ones that kernels can trust, or say what is wrong."""
 
+from typing import Protocol, cast
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rtskit.kernels import kernel
 from rtskit.model.errors import InputError
 from rtskit.model.ruleset import MAX_SIDE
+
+
+class HasWalkable(Protocol):
+    """A `Map` or a `Grid`."""
+
+    @property
+    def walkable(self) -> np.ndarray: ...
+
+
+Terrain = HasWalkable | ArrayLike  # an array is [y, x], and nonzero where walkable
 
 
 def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
@@ -41,9 +53,20 @@ def check_shape(layer: np.ndarray, name: str, shape: tuple[int, ...]) -> None:
         raise InputError(f"{name} must have the map's shape, {shape}, not {layer.shape}")
 
 
-def as_walkable(values: ArrayLike) -> np.ndarray:
-    """A new C-ordered bool [y, x], true where `values` is nonzero."""
+def as_walkable(terrain: Terrain) -> np.ndarray:
+    """A new C-ordered bool [y, x], true where the terrain is walkable."""
+    values = cast(ArrayLike, getattr(terrain, "walkable", terrain))
     return np.not_equal(without_nan(as_layer(values, "walkable"), "walkable"), False, order="C")
+
+
+def as_flags(values: ArrayLike, name: str, count: int) -> np.ndarray:
+    """One truth for all points, or one each, as bool [count]."""
+    array = as_numbers(values, name)
+    if array.shape not in ((), (count,)):
+        raise InputError(f"{name} must be one value or {count}, not of shape {array.shape}")
+    if np.isnan(array).any():
+        raise InputError(f"{name} must be true or false, not NaN")
+    return np.full(count, array != 0)
 
 
 def as_heights(values: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:

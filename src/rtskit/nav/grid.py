@@ -32,6 +32,8 @@ AnyCosts = Costs | ArrayLike | None
 class Grid:
     """Paths on a 2-D array, indexed [y, x], whose nonzero cells are walkable. It is copied.
 
+    A `Map` or another `Grid` stands for its `walkable`.
+
     Moves go in 8 directions, a diagonal costs √2, and corners are not cut. Points are (x, y), and a
     fractional one means the cell that holds it. A point off the map raises `ValueError`.
     `heights` ([y, x]) only keeps snapping on one level: cliffs must be walls in `walkable`.
@@ -51,7 +53,7 @@ class Grid:
     True
     """
 
-    def __init__(self, walkable: ArrayLike, heights: ArrayLike | None = None) -> None:
+    def __init__(self, walkable: checks.Terrain, heights: ArrayLike | None = None) -> None:
         self._walkable = checks.as_walkable(walkable)
         self.height, self.width = shape = self._walkable.shape
         self._heights = None if heights is None else checks.as_heights(heights, shape)
@@ -196,9 +198,20 @@ class Grid:
             x, y = queries.nearest_free(grid._board, *cell)
         return None if x == NOWHERE else (x, y)
 
-    def set_walkable(self, points: ArrayLike, walkable: bool) -> None:
-        """Open or close some cells. If any is off the map, none changes."""
-        queries.set_cells(*self._board, self._walkable, self._cells(points), bool(walkable))
+    def set_walkable(self, points: ArrayLike, walkable: ArrayLike) -> None:
+        """Open or close cells, by one value for all or one each. On bad input, none changes.
+
+        Of two values for one cell, the last counts.
+        """
+        cells = self._cells(points)
+        if walkable is True or walkable is False:
+            queries.set_cells(*self._board, self._walkable, cells, walkable)
+        else:
+            flags = checks.as_flags(walkable, "walkable", len(cells))
+            last = np.unique(cells[::-1] @ (1, self.width), return_index=True)[1]
+            cells, flags = cells[::-1][last], flags[::-1][last]
+            for value in (True, False):
+                queries.set_cells(*self._board, self._walkable, cells[flags == value], value)
         self._forget()
 
     def _sized(self, size: int) -> "Grid":

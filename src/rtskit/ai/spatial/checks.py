@@ -3,22 +3,25 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtskit.model import InputError, Map
+from rtskit.model import InputError
 from rtskit.nav import Grid
-from rtskit.nav.checks import as_cells, as_layer, as_numbers, as_walkable, without_nan
-
-Terrain = Map | Grid | ArrayLike  # an array is [y, x], and nonzero where walkable
+from rtskit.nav.checks import Terrain, as_cells, as_layer, as_numbers, as_walkable, without_nan
 
 LIMIT = 1e12  # on any number given, so that no sum overflows and any distance fits an integer
 
 
-def walkable_of(terrain: Terrain) -> np.ndarray:
-    """A new bool [y, x]."""
-    return as_walkable(terrain.walkable if isinstance(terrain, Map | Grid) else terrain)
-
-
 def grid_of(terrain: Terrain) -> Grid:
-    return terrain if isinstance(terrain, Grid) else Grid(walkable_of(terrain))
+    return terrain if isinstance(terrain, Grid) else Grid(terrain)
+
+
+def off_walls(terrain: Terrain, points: ArrayLike) -> np.ndarray:
+    """The cell of each point, or if that is a wall the nearest free one, as int [n, 2]."""
+    walkable = terrain.walkable if isinstance(terrain, Grid) else as_walkable(terrain)
+    cells = as_points(points, walkable.shape).astype(np.int64)
+    if len(walled := np.flatnonzero(~walkable[cells[:, 1], cells[:, 0]])):
+        grid = grid_of(terrain)
+        cells[walled] = [grid.nearest_free(cell) or cell for cell in cells[walled].tolist()]
+    return cells
 
 
 def as_field(values: ArrayLike, name: str) -> np.ndarray:

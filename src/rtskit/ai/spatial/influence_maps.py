@@ -11,18 +11,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from rtskit.ai.spatial.checks import (
-    LIMIT,
-    Terrain,
-    as_field,
-    as_number,
-    as_points,
-    per_point,
-    walkable_of,
-)
+from rtskit.ai.spatial.checks import LIMIT, as_field, as_number, as_points, off_walls, per_point
 from rtskit.kernels import inline, kernel
 from rtskit.nav.bits import unsigned
-from rtskit.nav.checks import check_shape
+from rtskit.nav.checks import Terrain, as_walkable, check_shape
 from rtskit.nav.distances import distance_field, open_neighbours
 
 _SHEET_CELLS = 1 << 16  # searched at once by `walking_influence`: few enough to stay in cache
@@ -45,7 +37,7 @@ def influence(
     >>> influence(np.ones((1, 6)), [(0.5, 0.5)], ranges=2).tolist()
     [[1.0, 1.0, 1.0, 0.5, 0.5, 0.0]]
     """
-    field = np.zeros(walkable_of(terrain).shape)
+    field = np.zeros(as_walkable(terrain).shape)
     at = as_points(points, field.shape)
     radii = per_point(ranges, "ranges", len(at))
     halves = per_point(weights, "weights", len(at), -LIMIT) / 2
@@ -71,7 +63,7 @@ def threat(
     >>> threat(np.ones((1, 5)), [(0.5, 0.5)], ranges=1, ground=8).ground.tolist()
     [[8.0, 8.0, 4.0, 0.0, 0.0]]
     """
-    shape = walkable_of(terrain).shape
+    shape = as_walkable(terrain).shape
     at = as_points(points, shape)
     fades, radii = per_point(margin, "margin", len(at)), per_point(ranges, "ranges", len(at))
     air_radii = radii if air_ranges is None else per_point(air_ranges, "air_ranges", len(at))
@@ -86,14 +78,14 @@ def walking_influence(
 ) -> np.ndarray:
     """Each unit adds its weight in its own cell, falling evenly to 0 at a walk of `reach` tiles.
 
-    So it goes round walls and not through them. A unit on a wall adds nothing.
+    So it goes round walls and not through them. A unit on a wall counts from the nearest free cell.
 
     >>> walking_influence([[1, 0, 1],
     ...                    [1, 1, 1]], [(0, 0)], reach=4).tolist()
     [[1.0, 0.0, 0.0], [0.75, 0.5, 0.25]]
     """
-    walkable = walkable_of(terrain)
-    cells = as_points(points, walkable.shape).astype(np.int64)
+    walkable = as_walkable(terrain)
+    cells = off_walls(terrain, points)
     amounts = per_point(weights, "weights", len(cells), -LIMIT)
     reach = max(as_number(reach, "reach"), 1.0)  # no other cell is nearer
     sides = np.array(walkable.shape[::-1])
@@ -122,7 +114,7 @@ def front_line(own: ArrayLike, enemy: ArrayLike, terrain: Terrain | None = None)
     lost = theirs > ours
     held = ~lost & (ours > 0)
     if terrain is not None:
-        walkable = walkable_of(terrain)
+        walkable = as_walkable(terrain)
         check_shape(ours, "own", walkable.shape)
         lost, held = lost & walkable, held & walkable
     lost = np.pad(lost, 1)

@@ -6,23 +6,23 @@ from numbers import Integral
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from rtskit.ai.spatial.clustering import find_clusters
 from rtskit.ai.spatial.sites import Site, find_sites
 from rtskit.model import InputError, Map
 from rtskit.nav import Choke, Grid, Regions, find_regions
-from rtskit.nav.checks import as_walkable, read_only
+from rtskit.nav.checks import Terrain, as_walkable, read_only
 from rtskit.nav.terrain import find_cliffs, find_ramps
+from rtskit.nav.terrain.regions import NARROWING, check_options
 
 _SURVEYS: "WeakKeyDictionary[Map, Survey]" = WeakKeyDictionary()
 
 
 class Survey:
-    """The static facts of a `Map`, or of an array [y, x] whose nonzero cells are walkable.
+    """The static facts of a `Map`, a `Grid` or an array [y, x] whose nonzero cells are walkable.
 
     It is read-only, and each fact is worked out when first asked for. Bases are taken to be
-    `base_size` tiles square.
+    `base_size` tiles square. `min_radius` and `narrowing` are those of `find_regions`.
 
     >>> walkable = np.ones((11, 23))
     >>> walkable[:4, 11] = walkable[7:, 11] = 0
@@ -33,12 +33,25 @@ class Survey:
 
     map: Map
     base_size: int
+    min_radius: float | None
+    narrowing: float
 
-    def __init__(self, map: Map | ArrayLike, *, base_size: int = 4) -> None:
+    def __init__(
+        self,
+        map: Terrain,
+        *,
+        base_size: int = 4,
+        min_radius: float | None = None,
+        narrowing: float = NARROWING,
+    ) -> None:
         if not isinstance(base_size, Integral) or not 1 <= base_size <= 64:
             raise InputError(f"base_size is a whole number of tiles, 1 to 64, not {base_size!r}")
+        check_options(min_radius, narrowing)
         self.__dict__.update(
-            map=map if isinstance(map, Map) else Map(as_walkable(map)), base_size=int(base_size)
+            map=map if isinstance(map, Map) else Map(as_walkable(map)),
+            base_size=int(base_size),
+            min_radius=min_radius,
+            narrowing=narrowing,
         )
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -91,7 +104,9 @@ class Survey:
 
     @cached_property
     def _regions(self) -> Regions:
-        labels, chokes = find_regions(self.map.walkable)
+        labels, chokes = find_regions(
+            self.map, min_radius=self.min_radius, narrowing=self.narrowing
+        )
         return Regions(read_only(labels), chokes)
 
     @cached_property
@@ -99,7 +114,7 @@ class Survey:
         return np.array([(deposit.x, deposit.y) for deposit in self.map.deposits]).reshape(-1, 2)
 
 
-def survey(map: Map | ArrayLike) -> Survey:
+def survey(map: Terrain) -> Survey:
     """The one survey of a `Map`, kept while the map lives. An array, which may change, isn't."""
     if not isinstance(map, Map):
         return Survey(map)

@@ -10,18 +10,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtskit.ai.spatial.checks import (
-    Terrain,
-    as_field,
-    as_number,
-    as_points,
-    grid_of,
-    per_point,
-    walkable_of,
-)
+from rtskit.ai.spatial.checks import as_field, as_number, as_points, grid_of, off_walls, per_point
 from rtskit.kernels import inline, inner, kernel
 from rtskit.model import InputError
-from rtskit.nav.checks import as_numbers
+from rtskit.nav.checks import Terrain, as_numbers, as_walkable
 from rtskit.nav.terrain import wall_distance
 
 # From spots [unit, spot, xy] to their values [unit, spot].
@@ -74,7 +66,7 @@ class Potential:
 
     def over(self, terrain: Terrain) -> np.ndarray:
         """Float [y, x]: the value at the centre of every cell, as for a picture."""
-        rows, columns = np.indices(walkable_of(terrain).shape) + 0.5
+        rows, columns = np.indices(as_walkable(terrain).shape) + 0.5
         return self.at(np.column_stack([columns.ravel(), rows.ravel()])).reshape(rows.shape)
 
     def values(self, spots: np.ndarray) -> np.ndarray:
@@ -95,10 +87,12 @@ def attraction(goals: ArrayLike, terrain: Terrain | None = None, *, slope: float
     """Falls by `slope` a tile from the nearest goal: by air, or with `terrain` by walking.
 
     Walking has no local optima, and costs a search of the map. It is flat where cut off.
+    A goal on a wall, such as a building, is moved to the nearest free cell.
     """
     if terrain is None:
         return firing_ring(goals, 0, strength=0, slope=slope)
-    walks = grid_of(terrain).distances(as_points(goals))
+    grid = grid_of(terrain)
+    walks = grid.distances(off_walls(grid, goals))
     farthest = walks.max(where=np.isfinite(walks), initial=0)
     return Potential.of(-as_number(slope, "slope") * np.minimum(walks, farthest + 1))
 
@@ -157,7 +151,7 @@ def retreat(
 def wall_repulsion(terrain: Terrain, radius: float = 2, *, strength: float = 1) -> Potential:
     """Repulsion from the nearest wall or edge of the map. Make it once, and keep it."""
     radius, strength = as_number(radius, "radius"), as_number(strength, "strength")
-    gaps = wall_distance(np.pad(walkable_of(terrain), 1))[1:-1, 1:-1]
+    gaps = wall_distance(np.pad(as_walkable(terrain), 1))[1:-1, 1:-1]
     return Potential.of(-strength * np.maximum(radius - gaps, 0) / (radius or 1))
 
 

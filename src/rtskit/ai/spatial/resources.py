@@ -5,7 +5,8 @@ from functools import reduce
 
 import numpy as np
 
-from rtskit.ai.spatial.ground import Box, Ground
+from rtskit.ai.spatial.boxes import Box
+from rtskit.ai.spatial.ground import Ground
 from rtskit.ai.spatial.map_survey import Survey
 from rtskit.ai.spatial.sites import BASE_REACH
 

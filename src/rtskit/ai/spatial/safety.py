@@ -5,10 +5,10 @@ import functools
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtskit.ai.spatial.checks import Terrain, as_field, as_number, as_points, grid_of, walkable_of
+from rtskit.ai.spatial.checks import as_field, as_number, as_points, grid_of, off_walls
 from rtskit.model import InputError
 from rtskit.nav import Grid, Path
-from rtskit.nav.checks import check_shape
+from rtskit.nav.checks import Terrain, as_walkable, check_shape
 from rtskit.nav.grid import Point
 
 
@@ -17,21 +17,24 @@ def safest_spot(
 ) -> tuple[int, int] | None:
     """The cell of least `danger` [y, x] within `reach` tiles, and of several the nearest.
 
-    With `terrain` the reach is a walk, and a start on a wall gives None. Without, it is a flight.
+    With `terrain` the reach is a walk, from the nearest free cell if the start is a wall, and the
+    answer is None if all is wall. Without, it is a flight.
 
     >>> safest_spot([[0, 1, 5, 9, 2, 2]], (3, 0), reach=2)
     (1, 0)
     """
     field, reach = as_field(danger, "danger"), as_number(reach, "reach")
     x, y = _cell(start, field.shape)
+    if terrain is not None:
+        walkable = as_walkable(terrain)
+        check_shape(field, "danger", walkable.shape)
+        ((x, y),) = off_walls(terrain, (x, y)).tolist()
     left, top = max(0, x - int(reach)), max(0, y - int(reach))
     window = np.s_[top : y + int(reach) + 1, left : x + int(reach) + 1]
     if terrain is None:
         rows, columns = np.indices(field[window].shape)
         ways = np.hypot(columns + left - x, rows + top - y)
     else:
-        walkable = walkable_of(terrain)
-        check_shape(field, "danger", walkable.shape)
         ways = Grid(walkable[window]).distances((x - left, y - top))
     reached = ways <= reach
     if not reached.any():
@@ -52,7 +55,8 @@ def safest_path(
     """The cheapest path when a tile costs 1 + `caution` × `danger` [y, x]; None if there is none.
 
     Without `terrain` it is a flyer's, which may use every cell of the map and never leaves it.
-    Infinite danger closes a cell. Pass a `Grid` as the terrain if you ask often.
+    An end on a wall is moved to the nearest free cell. Infinite danger closes a cell.
+    Pass a `Grid` as the terrain if you ask often.
 
     >>> safest_path([[0, 9, 0],
     ...              [0, 0, 0]], (0, 0), (2, 0)).points.tolist()
@@ -66,7 +70,7 @@ def safest_path(
     check_shape(field, "danger", grid.walkable.shape)
     costs = caution * field if caution else np.where(np.isinf(field), np.inf, 0)
     costs += 1
-    return grid.path(_cell(start, field.shape), _cell(goal, field.shape), costs=costs)
+    return grid.path(_cell(start, field.shape), _cell(goal, field.shape), costs=costs, snap=True)
 
 
 def _cell(point: Point, shape: tuple[int, ...]) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from rtskit.ai.spatial.boxes import Box
 from rtskit.model import Map
 from rtskit.model.map import Point
 from rtskit.nav import Grid
@@ -44,8 +45,7 @@ def find_sites(map: Map, clusters: np.ndarray, size: int) -> tuple[Site, ...]:
 
 
 def _square(centre: Point, size: int) -> tuple[slice, slice]:
-    left, top = (int(np.floor(along - size / 2 + 0.5)) for along in centre)
-    return slice(max(0, top), top + size), slice(max(0, left), left + size)
+    return Box.around(centre, (size, size)).cells
 
 
 def _serving_base(

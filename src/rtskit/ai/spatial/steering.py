@@ -6,11 +6,11 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtskit.ai.spatial.checks import Terrain, as_number, as_points, walkable_of
+from rtskit.ai.spatial.checks import as_number, as_points
 from rtskit.ai.spatial.potentials import Potential, check_count
 from rtskit.kernels import inner, kernel
 from rtskit.model import InputError
-from rtskit.nav.checks import as_numbers
+from rtskit.nav.checks import Terrain, as_numbers, as_walkable
 
 MAX_TRAIL = 1000  # positions kept for each unit
 _DIRECTIONS = 16
@@ -37,7 +37,7 @@ def steer(
     """
     if not isinstance(potential, Potential):
         raise InputError("steer needs a Potential; Potential.of makes one from an array")
-    walkable = walkable_of(terrain) | bool(flying)
+    walkable = as_walkable(terrain) | bool(flying)
     spots = as_points(units, walkable.shape)[:, np.newaxis] + as_number(step, "step") * _MOVES
     chosen = np.empty((len(spots), 2))
     _choose(walkable, spots, potential.values(spots), chosen)

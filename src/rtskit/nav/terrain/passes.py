@@ -13,17 +13,20 @@ from rtskit.kernels import inline, inner, kernel
 _NOT_YET = -1
 
 
-def find_passes(clearance: np.ndarray, min_radius: float, narrowing: float) -> np.ndarray:
-    """The passes as (x, y) rows, widest first. `clearance` is 0 all round its edge."""
+def find_passes(clearance: np.ndarray, min_radii: np.ndarray, narrowing: float) -> np.ndarray:
+    """The passes as (x, y) rows, widest first. `clearance` is 0 all round its edge.
+
+    A hill is a room only if its summit reaches `min_radii` [y, x] there.
+    """
     width = clearance.shape[1]
     cells = np.flatnonzero(clearance)
     # Along an even corridor, the cells far from both rooms come last, so the pass is midway.
-    nearby = scipy.ndimage.uniform_filter(clearance, 2 * int(min_radius) + 5)
+    nearby = scipy.ndimage.uniform_filter(clearance, 2 * int(min_radii.max()) + 5)
     order = cells[np.argsort(-(clearance + 1e-4 * nearby).ravel()[cells], kind="stable")]
     ring = np.array([1, width + 1, width, width - 1, -1, -width - 1, -width, 1 - width])
     summits = np.full(clearance.size, _NOT_YET, np.int32)
     found = np.empty(len(cells), np.int64)
-    count = _descend(clearance.ravel(), order, ring, min_radius, narrowing, summits, found)
+    count = _descend(clearance.ravel(), order, ring, min_radii.ravel(), narrowing, summits, found)
     return np.column_stack(np.divmod(found[:count], width)[::-1])
 
 
@@ -51,7 +54,7 @@ def _descend(
     clearance: np.ndarray,
     order: np.ndarray,
     ring: np.ndarray,
-    min_radius: float,
+    min_radii: np.ndarray,
     narrowing: float,
     summits: np.ndarray,
     found: np.ndarray,
@@ -68,7 +71,7 @@ def _descend(
                 own = other
                 continue
             low, high = (own, other) if clearance[own] < clearance[other] else (other, own)
-            if clearance[low] < min_radius or clearance[cell] > narrowing * clearance[low]:
+            if clearance[low] < min_radii[low] or clearance[cell] > narrowing * clearance[low]:
                 summits[low] = own = high
             else:
                 between_rooms = True

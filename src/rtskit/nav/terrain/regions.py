@@ -2,18 +2,20 @@
 
 import math
 from collections import defaultdict
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
 from rtskit.kernels import kernel
 from rtskit.model import InputError
 from rtskit.model.map import Point
-from rtskit.nav.checks import as_walkable
+from rtskit.nav.checks import Terrain, as_walkable
 from rtskit.nav.terrain.passes import find_passes
+from rtskit.nav.terrain.yards import find_yards
 
+NARROWING = 0.7
 _LARGEST_RADIUS = 1 / 32  # of the map's side, or an empty plain would hide the small rooms in it
 _SMALLEST_RADIUS = 2.0  # in tiles
 _CLUTTER = 2.0  # times `min_radius`: an obstacle no longer than this bounds no choke
@@ -48,12 +50,13 @@ class _Span(NamedTuple):
 
 
 def find_regions(
-    walkable: ArrayLike, *, min_radius: float | None = None, narrowing: float = 0.7
+    walkable: Terrain, *, min_radius: float | None = None, narrowing: float = NARROWING
 ) -> Regions:
-    """Split the nonzero cells of an array [y, x] into open regions, joined by chokes.
+    """Split a `Map`, a `Grid` or the nonzero cells of an array [y, x] into regions and chokes.
 
     A region has room for a circle of `min_radius` tiles, unless it is a whole island; the default
-    suits the map's scale. A choke is at most `narrowing` times as wide as the rooms that it joins.
+    suits the map's scale, and also admits a smaller yard that is walled off in open country.
+    A choke is at most `narrowing` times as wide as the rooms that it joins.
 
     >>> walkable = np.ones((11, 23))
     >>> walkable[:4, 11] = walkable[7:, 11] = 0
@@ -61,24 +64,40 @@ def find_regions(
     >>> door.centre, door.width, door.regions
     ((11.5, 5.5), 3.0, (1, 2))
     """
-    if min_radius is not None and not 0 < min_radius < math.inf:
-        raise InputError(f"min_radius is a number of tiles above 0, not {min_radius}")
-    if not 0 < narrowing < 1:
-        raise InputError(f"narrowing is between 0 and 1, not {narrowing}")
+    check_options(min_radius, narrowing)
     ground = np.pad(as_walkable(walkable), 1)
+    yards = np.zeros_like(ground)
     if min_radius is None:
         # It follows the map's own scale, so that a map gives like regions at any resolution.
         mean = wall_distance(ground).sum() / max(ground.sum(), 1)
         min_radius = max(_SMALLEST_RADIUS, min(mean, _LARGEST_RADIUS * max(ground.shape)))
-    min_radius = float(min(min_radius, max(ground.shape)))
-    clearance = wall_distance(_without_clutter(ground, _CLUTTER * min_radius))
-    spans = _spans(ground, clearance, find_passes(clearance, min_radius, float(narrowing)))
-    labels = _label(ground, spans, clearance, min_radius)
+        if min_radius > _SMALLEST_RADIUS:
+            pieces, clearance, _ = _cut(ground, yards, _SMALLEST_RADIUS, narrowing)
+            yards = find_yards(pieces, clearance, min_radius)
+    labels, clearance, spans = _cut(ground, yards, min(min_radius, max(ground.shape)), narrowing)
     chokes = [choke for span in spans if (choke := _choke(span, labels))]
     radii = np.zeros(labels.max() + 1)
     np.maximum.at(radii, labels.ravel(), clearance.ravel())
     numbers, chokes = _join_open_borders(radii, chokes)
     return Regions(numbers[labels[1:-1, 1:-1]], tuple(sorted(chokes, key=lambda c: c.width)))
+
+
+def check_options(min_radius: float | None, narrowing: float) -> None:
+    """Refuse options that `find_regions` cannot use."""
+    if min_radius is not None and not (isinstance(min_radius, Real) and 0 < min_radius < math.inf):
+        raise InputError(f"min_radius is a number of tiles above 0, not {min_radius!r}")
+    if not (isinstance(narrowing, Real) and 0 < narrowing < 1):
+        raise InputError(f"narrowing is between 0 and 1, not {narrowing!r}")
+
+
+def _cut(
+    ground: np.ndarray, yards: np.ndarray, min_radius: float, narrowing: float
+) -> tuple[np.ndarray, np.ndarray, list[_Span]]:
+    """The labels of the rooms, the clearance, and the spans between the rooms."""
+    min_radii = np.where(yards, _SMALLEST_RADIUS, float(min_radius))
+    clearance = wall_distance(_without_clutter(ground, yards, _CLUTTER * min_radius))
+    spans = _spans(ground, clearance, find_passes(clearance, min_radii, float(narrowing)))
+    return _label(ground, spans, clearance, min_radii), clearance, spans
 
 
 def _join_open_borders(radii: np.ndarray, chokes: list[Choke]) -> tuple[np.ndarray, list[Choke]]:
@@ -119,12 +138,13 @@ def wall_distance(ground: np.ndarray) -> np.ndarray:
     return np.maximum(scipy.ndimage.distance_transform_edt(ground) - 0.5, 0)
 
 
-def _without_clutter(ground: np.ndarray, size: float) -> np.ndarray:
+def _without_clutter(ground: np.ndarray, yards: np.ndarray, size: float) -> np.ndarray:
     """Open the lone trees and rocks: a player sees a field, not the gaps between them."""
     obstacles, _ = scipy.ndimage.label(~ground, np.ones((3, 3)))
     boxes = scipy.ndimage.find_objects(obstacles)
     is_open = np.array([True] + [max(y.stop - y.start, x.stop - x.start) <= size for y, x in boxes])
     is_open[obstacles[0, 0]] = False
+    is_open[obstacles[scipy.ndimage.binary_dilation(yards) & ~ground]] = False
     return is_open[obstacles]
 
 
@@ -168,15 +188,16 @@ def _with_neighbours(cells: np.ndarray, width: int) -> np.ndarray:
 
 
 def _label(
-    ground: np.ndarray, spans: list[_Span], clearance: np.ndarray, min_radius: float
+    ground: np.ndarray, spans: list[_Span], clearance: np.ndarray, min_radii: np.ndarray
 ) -> np.ndarray:
     """Number the pieces between the spans. The spans, and pieces with no room, join a neighbour."""
     cut = ground.copy()
     for span in spans:
         cut.ravel()[span.cells] = False
     pieces, count = scipy.ndimage.label(cut)
-    kept = np.bincount(pieces[cut & (clearance >= min_radius)], minlength=count + 1) > 0
-    kept &= np.bincount(pieces.ravel()) >= math.pi * min_radius**2  # not a sliver behind a rock
+    areas = np.bincount(pieces.ravel())[pieces]  # so that a sliver behind a rock is no room
+    roomy = cut & (clearance >= min_radii) & (areas >= math.pi * min_radii**2)
+    kept = np.bincount(pieces[roomy], minlength=count + 1) > 0
     labels = (kept.cumsum() * kept).astype(np.int32)[pieces]
     _grow(labels.ravel(), ground.ravel(), ground.shape[1], np.empty(ground.size, np.int32))
     islets, _ = scipy.ndimage.label(ground & (labels == 0))
