@@ -6,23 +6,23 @@ from numbers import Integral
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from rtskit.ai.spatial.groups import find_groups
+from rtskit.ai.spatial.clustering import find_clusters
 from rtskit.ai.spatial.sites import Site, find_sites
-from rtskit.model import UNIT, InputError, Map
+from rtskit.model import InputError, Map
 from rtskit.nav import Choke, Grid, Regions, find_regions
-from rtskit.nav.checks import as_walkable, read_only
+from rtskit.nav.checks import Terrain, as_walkable, read_only
 from rtskit.nav.terrain import find_cliffs, find_ramps
+from rtskit.nav.terrain.regions import NARROWING, check_options
 
 _SURVEYS: "WeakKeyDictionary[Map, Survey]" = WeakKeyDictionary()
 
 
 class Survey:
-    """The static facts of a `Map`, or of an array [y, x] whose nonzero cells are walkable.
+    """The static facts of a `Map`, a `Grid` or an array [y, x] whose nonzero cells are walkable.
 
     It is read-only, and each fact is worked out when first asked for. Bases are taken to be
-    `base_size` tiles square.
+    `base_size` tiles square. `min_radius` and `narrowing` are those of `find_regions`.
 
     >>> walkable = np.ones((11, 23))
     >>> walkable[:4, 11] = walkable[7:, 11] = 0
@@ -33,12 +33,25 @@ class Survey:
 
     map: Map
     base_size: int
+    min_radius: float | None
+    narrowing: float
 
-    def __init__(self, map: Map | ArrayLike, *, base_size: int = 4) -> None:
+    def __init__(
+        self,
+        map: Terrain,
+        *,
+        base_size: int = 4,
+        min_radius: float | None = None,
+        narrowing: float = NARROWING,
+    ) -> None:
         if not isinstance(base_size, Integral) or not 1 <= base_size <= 64:
             raise InputError(f"base_size is a whole number of tiles, 1 to 64, not {base_size!r}")
+        check_options(min_radius, narrowing)
         self.__dict__.update(
-            map=map if isinstance(map, Map) else Map(as_walkable(map)), base_size=int(base_size)
+            map=map if isinstance(map, Map) else Map(as_walkable(map)),
+            base_size=int(base_size),
+            min_radius=min_radius,
+            narrowing=narrowing,
         )
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -72,7 +85,7 @@ class Survey:
     @cached_property
     def clusters(self) -> np.ndarray:
         """For each of the map's deposits, its cluster, from 0."""
-        return read_only(self._cluster(self._deposits))
+        return read_only(find_clusters(self._deposits))
 
     @cached_property
     def sites(self) -> tuple[Site, ...]:
@@ -81,30 +94,27 @@ class Survey:
 
     def clusters_of(self, patches: np.ndarray) -> np.ndarray:
         """The cluster of each patch in a game (UNIT rows), from 0."""
-        ours, theirs = (rows["x"] + 1j * rows["y"] for rows in (self._deposits, patches))
+        points = np.column_stack([patches["x"], patches["y"]])
+        ours, theirs = (at[:, 0] + 1j * at[:, 1] for at in (self._deposits, points))
         if not np.array_equal(np.sort(ours), np.sort(theirs)):
-            return self._cluster(patches)  # a scenario has added some, or some are used up
+            return find_clusters(points)  # a scenario has added some, or some are used up
         labels = np.empty(len(patches), np.int64)
         labels[theirs.argsort()] = self.clusters[ours.argsort()]
         return labels
 
     @cached_property
     def _regions(self) -> Regions:
-        labels, chokes = find_regions(self.map.walkable)
+        labels, chokes = find_regions(
+            self.map, min_radius=self.min_radius, narrowing=self.narrowing
+        )
         return Regions(read_only(labels), chokes)
 
     @cached_property
     def _deposits(self) -> np.ndarray:
-        rows = np.zeros(len(self.map.deposits), UNIT)
-        rows["x"] = [deposit.x for deposit in self.map.deposits]
-        rows["y"] = [deposit.y for deposit in self.map.deposits]
-        return rows
-
-    def _cluster(self, rows: np.ndarray) -> np.ndarray:
-        return find_groups(rows, np.ones(len(rows)), self.map.walkable.shape)[1]
+        return np.array([(deposit.x, deposit.y) for deposit in self.map.deposits]).reshape(-1, 2)
 
 
-def survey(map: Map | ArrayLike) -> Survey:
+def survey(map: Terrain) -> Survey:
     """The one survey of a `Map`, kept while the map lives. An array, which may change, isn't."""
     if not isinstance(map, Map):
         return Survey(map)
