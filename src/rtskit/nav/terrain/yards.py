@@ -5,7 +5,7 @@ import scipy
 
 _GATES = 0.25  # the share of a yard's border that may be open
 _SURROUNDINGS = 3.0  # times its radius: how far round a yard we look
-_OPEN = 0.6  # the share of those surroundings that is open ground, beyond the wall
+_OPEN = 0.8  # the share of those surroundings that is open ground, beyond the wall
 
 
 def find_yards(pieces: np.ndarray, clearance: np.ndarray, max_radius: float) -> np.ndarray:
