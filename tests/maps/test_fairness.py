@@ -21,6 +21,7 @@ def strip(walls=(), **changes):
 
 def test_figures_on_a_map_that_can_be_counted_by_hand():
     seat = dict(land=150, resources=1000, resource_distance=6, rival_distance=39, reaches_all=True)
+    seat["outpost_distance"] = None
     assert msgspec.to_builtins(check_map(strip())) == dict(fair=True, faults=[], seats=[seat] * 2)
 
 
@@ -42,6 +43,8 @@ def test_a_start_on_a_tile_corner_favours_no_side():
         (strip(deposits=(PATCHES[0], Deposit(56.5, 2.5))), "Seat 1 walks 7.0 tiles"),
         (strip(walls=[29, 30]), "Seat 0 cannot reach seat 1"),
         (strip(outposts=(((20, 2),), ())), "Seat 0 has 2 bases and seat 1 has 1"),
+        (strip(outposts=(((15.5, 2.5),), ((35.5, 2.5),))), "Seat 1 walks 14.0 tiles to its outp"),
+        (strip(starts=STARTS[:1] * 2), "Seat 1's base at (10.5, 2.5) overlaps a base of seat 0"),
     ],
 )
 def test_each_planted_fault_is_found_alone(planted, fault):
@@ -69,6 +72,30 @@ def test_a_start_in_a_wall_is_a_fault():
     assert not check_map(Map(np.zeros((1, 1)), ((0.5, 0.5),))).fair
 
 
+def test_a_base_needs_its_whole_footprint():
+    starts, walkable = ((10, 10), (30, 10)), np.ones((20, 40), bool)
+
+    def faults(column, rules="skirmish"):
+        rocky = walkable.copy()
+        rocky[8, [column, 39 - column]] = False
+        patches = (Deposit(column + 0.5, 8.5), Deposit(39.5 - column, 8.5))
+        maps = Map(rocky, starts), Map(walkable, starts, deposits=patches)
+        return [fault for map in maps for fault in check_map(map, rules).faults]
+
+    assert faults(7) == faults(12) == faults(8, "marines") == []
+    assert faults(8) == faults(11)
+    assert faults(8)[::2] == [
+        "Seat 0's base at (10, 10) is not wholly on walkable ground.",
+        "Seat 0's base at (10, 10) has a resource patch on it.",
+    ]
+    assert not check_map(Map(walkable, ((1, 10), (39, 10)))).fair
+
+
+def test_an_outpost_beyond_a_wall_is_a_fault():
+    report = check_map(strip([20], starts=STARTS[:1], outposts=(((40, 2),),)))
+    assert report.faults == ["Seat 0 cannot walk to all its outposts."]
+
+
 def test_each_resource_must_be_equal(tmp_path):
     path = tmp_path / "gas.toml"
     path.write_text(
@@ -87,6 +114,7 @@ def test_a_generated_map_is_unfair_once_a_start_is_moved():
 @pytest.mark.parametrize(
     ("bad", "message"),
     [
+        (np.ones((9, 9)), "needs a Map, not ndarray"),
         (strip(starts=(), name="bare"), "bare: has no starts"),
         (strip(deposits=(Deposit(1, 1, "gold"),)), "gold"),
         (strip(deposits=(Deposit(1, 1, "tank"),)), "a tank yields no resource"),

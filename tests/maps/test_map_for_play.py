@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 
 from rtskit import InputError, Map, load_rules
-from rtskit.maps import map_for_play
+from rtskit.maps import check_map, map_for_play
 from rtskit.model import Deposit
 from rtskit.model.rules_file import ruleset_names
 from rtskit.nav import Grid
@@ -126,11 +126,30 @@ def test_a_seed_gives_the_same_map_everywhere_and_its_name_hides_the_seed():
 
 
 @pytest.mark.parametrize("players", [3, 5, 8])
-def test_each_start_is_about_as_far_from_its_nearest_rival(players):
+def test_starts_are_far_apart_and_share_the_land(players):
     made = map_for_play(SKIRMISH, Map(np.ones((120, 150))), players, seed=players)
     grid = Grid(made.walkable)
     nearest = [min(grid.path(a, b).length for b in made.starts if b != a) for a in made.starts]
-    assert min(nearest) > 40 and np.ptp(nearest) <= 2
+    assert min(nearest) > {3: 70, 5: 45, 8: 32}[players]
+    assert check_map(made).faults == []
+
+
+def test_resources_are_fair_and_clearly_on_their_owners_side():
+    bare = Map(np.ones((64, 64)), starts=((16, 32), (48, 32)))
+    for seed in range(20):
+        made = map_for_play(SKIRMISH, bare, 2, seed)
+        assert check_map(made).faults == []
+        leads = walks_to_patches(made, 0) - walks_to_patches(made, 1)
+        assert (leads > 3).sum() == (leads < -3).sum() == 24
+
+
+@pytest.mark.parametrize("name", ["skirmish", "tanks"])
+def test_lopsided_terrain_is_shared_fairly(name):
+    walkable = np.ones((90, 110), bool)
+    walkable[:55, 35:] = walkable[60:70, 50:80] = False
+    for seed in range(5):
+        made = map_for_play(load_rules(name), Map(walkable), 2, seed)
+        assert check_map(made, name).faults == []
 
 
 def test_far_clusters_are_equally_far_and_take_a_depot():
@@ -229,4 +248,6 @@ def test_bad_requests_get_one_clear_line(arguments, message):
 def test_real_maps_are_playable(real_maps, name):
     rules = load_rules(name)
     for path in sorted(real_maps.glob("movingai/*/*.map")):
-        assert_playable(rules, map_for_play(rules, path, seed=1), rules.spec.game.players)
+        made = map_for_play(rules, path, seed=1)
+        assert_playable(rules, made, rules.spec.game.players)
+        assert len({seat.resources for seat in check_map(made, rules).seats}) == 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rtskit.maps.draws import Draws
-from rtskit.maps.ground import TILE, Cell, Ground, NoRoom, Size, box, fits, walks
+from rtskit.maps.ground import FAR, TILE, Cell, Ground, NoRoom, Size, box, fits, walks
 from rtskit.model import Rules
 from rtskit.model.ruleset import UnitType
 from rtskit.nav import Grid
@@ -16,12 +16,24 @@ MAX_STRAY = 3 * TILE  # how far one patch may lie off the arc
 MAX_MEAN_ERROR = TILE // 4  # of a cluster's walk
 _ERROR_WEIGHT = 5  # a tile off the arc costs as much as this many tiles along it
 _ANCHORS = 8
+_AIMED_ANCHORS = 32
 
 
 class Cluster(NamedTuple):
     patches: int
     size: Size  # of one patch
     walk: int  # from the base's footprint to the mean patch
+
+
+class Aim(NamedTuple):
+    """Keeps a cluster on its owner's side, and as far from home as its rivals' are."""
+
+    side: np.ndarray  # bool [y, x]: where a patch's middle may be
+    from_home: np.ndarray  # [y, x]: the walk from the owner's start
+    walk: int  # wanted from there to the mean patch
+
+    def total(self, patches: list[Cell], size: Size) -> int:
+        return sum(int(self.from_home[y + size[1] // 2, x + size[0] // 2]) for x, y in patches)
 
 
 class Patches:
@@ -59,13 +71,47 @@ def patch_size(rules: Rules, name: str | None = None) -> Size:
 
 
 def lay_cluster(
-    ground: Ground, terrain: np.ndarray, base: Cell, base_size: Size, wish: Cluster, draws: Draws
+    ground: Ground,
+    terrain: np.ndarray,
+    base: Cell,
+    base_size: Size,
+    wish: Cluster,
+    draws: Draws,
+    aim: Aim | None = None,
 ) -> list[Cell]:
     """Put the patches on the ground, each with open tiles all round, and return their places."""
     xs, ys, errors = _places(ground, terrain, base, base_size, wish)
+    if aim:
+        own = aim.side[ys + wish.size[1] // 2, xs + wish.size[0] // 2]
+        xs, ys, errors = xs[own], ys[own], errors[own]
     if len(xs) < wish.patches:
         raise NoRoom("resources")
-    anchor = _anchor(xs, ys, errors, wish, draws)
+    anchors = _anchors(xs, ys, errors, wish, _AIMED_ANCHORS if aim else _ANCHORS, draws)
+    arcs = (_arc(ground, xs, ys, errors, wish, anchor) for anchor in anchors)
+    patches = _nearest_aim(filter(None, arcs), aim, wish) if aim else next(arcs)
+    if not patches:
+        raise NoRoom("resources")
+    for patch in patches:
+        ground.block(patch, wish.size, margin=1)
+    return patches
+
+
+def _nearest_aim(arcs: Iterator[list[Cell]], aim: Aim, wish: Cluster) -> list[Cell]:
+    best: list[Cell] = []
+    least = FAR
+    for arc in arcs:
+        miss = abs(aim.total(arc, wish.size) // wish.patches - aim.walk)
+        if miss < least:
+            best, least = arc, miss
+        if least <= MAX_MEAN_ERROR:
+            break
+    return best
+
+
+def _arc(
+    ground: Ground, xs: np.ndarray, ys: np.ndarray, errors: np.ndarray, wish: Cluster, anchor: int
+) -> list[Cell]:
+    """The patches round one of the places. Empty if they do not fit."""
     along = TILE * (abs(xs - xs[anchor]) + abs(ys - ys[anchor]))
     costs = along + _ERROR_WEIGHT * abs(errors)
     usable = np.ones(len(xs), bool)
@@ -73,7 +119,7 @@ def lay_cluster(
     for _ in range(wish.patches):
         left = usable.nonzero()[0]
         if not len(left):
-            raise NoRoom("resources")
+            return []
         # Each patch makes up for the errors of those before it, so that the mean walk is exact.
         best = left[(costs[left] + _ERROR_WEIGHT * abs(errors[left] + total_error)).argmin()]
         total_error += int(errors[best])
@@ -81,11 +127,7 @@ def lay_cluster(
         patches.append(patch)
         for x, y in ground.images(patch, wish.size):
             usable &= _apart(xs - x, ys - y, wish.size)
-    if abs(total_error) > max(MAX_MEAN_ERROR * wish.patches, TILE):
-        raise NoRoom("resources")
-    for patch in patches:
-        ground.block(patch, wish.size, margin=1)
-    return patches
+    return patches if abs(total_error) <= max(MAX_MEAN_ERROR * wish.patches, TILE) else []
 
 
 def _places(
@@ -107,12 +149,14 @@ def _places(
     return xs[near], ys[near], errors[near]
 
 
-def _anchor(xs: np.ndarray, ys: np.ndarray, errors: np.ndarray, wish: Cluster, draws: Draws) -> int:
-    """The middle of the arc: of a few random places, the one with most room beside it."""
+def _anchors(
+    xs: np.ndarray, ys: np.ndarray, errors: np.ndarray, wish: Cluster, count: int, draws: Draws
+) -> list[int]:
+    """Middles for the arc: a few random places, those with most room beside them first."""
     on_arc = (abs(errors) <= abs(errors).min() + TILE // 2).nonzero()[0]
-    tried = draws.some(on_arc, _ANCHORS)
+    tried = draws.some(on_arc, count)
     gaps = abs(xs[tried, None] - xs[on_arc]) + abs(ys[tried, None] - ys[on_arc])
-    return int(tried[(gaps <= wish.patches).sum(1).argmax()])
+    return tried[np.argsort(-(gaps <= wish.patches).sum(1), kind="stable")].tolist()
 
 
 def _apart(dx: np.ndarray, dy: np.ndarray, size: Size) -> np.ndarray:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 import numpy as np
 
-from rtskit.maps.clusters import patch_type
-from rtskit.maps.ground import count_in_boxes
+from rtskit.maps.clusters import patch_size, patch_type
+from rtskit.maps.ground import base_building, count_in_boxes
 from rtskit.model import InputError, Map, Rules
 from rtskit.model.errors import blaming
 from rtskit.model.files import PathLike
@@ -27,6 +27,7 @@ class Seat(msgspec.Struct, frozen=True):
     land: float  # walkable tiles
     resources: float  # the amount in its patches, summed over resources
     resource_distance: float | None  # the mean walk to that amount, in tiles; None if it has none
+    outpost_distance: float | None  # the mean walk to those of its outposts that it can walk to
     rival_distance: float | None  # the walk to the nearest other start; None if there is no walk
     reaches_all: bool  # every other start, on foot or across the sea
 
@@ -40,13 +41,18 @@ class Fairness(msgspec.Struct, frozen=True):
 def check_map(map: Map, rules: Rules | PathLike = "skirmish") -> Fairness:
     """Measure each start's share of a map. `rules` say what its resource patches hold.
 
-    A map is fair if every start reaches the others and has as many bases and as much of each
-    resource, land within 2%, and a walk to its resources within 5%.
+    A map is fair if every base has its ground to itself, and every start reaches the others and has
+    as many bases and as much of each resource, land within 2%, and walks to its resources and to
+    its outposts within 5%.
 
     >>> report = check_map(Map(np.ones((4, 20)), starts=((2, 2), (10, 2))))
     >>> report.faults
     ['Seat 1 has 56 tiles of land and seat 0 has 24: more than 2% apart.']
     """
+    if not isinstance(map, Map):
+        raise InputError(
+            f"check_map needs a Map, not {type(map).__name__}; rtskit.maps.load_map makes one"
+        )
     rules, label = load_rules(rules), map.name or "map"
     if not map.starts:
         raise InputError(f"{label}: has no starts to compare; rtskit.maps.map_for_play adds them")
@@ -56,10 +62,14 @@ def check_map(map: Map, rules: Rules | PathLike = "skirmish") -> Fairness:
     xs, ys = tiles_at([*map.starts, *((d.x, d.y) for d in map.deposits)], grid)
     walks = np.empty((count, len(xs)))  # from each start to each start, then to each patch
 
+    to_outposts = []
+
     def fields() -> Iterator[np.ndarray]:  # one at a time, for the sake of large maps
         for seat, start in enumerate(map.starts):
             field = walks_from(grid, start)
             walks[seat] = field[ys, xs].min(1)
+            columns, rows = tiles_at(map.bases(seat), grid)
+            to_outposts.append(field[rows, columns].min(1)[1:])
             yield field
 
     land = shares(claims(fields()))
@@ -73,13 +83,24 @@ def check_map(map: Map, rules: Rules | PathLike = "skirmish") -> Fairness:
             land=land[seat],
             resources=math.fsum(held[seat]),
             resource_distance=_mean(to_patches[seat], held[seat]),
+            outpost_distance=_mean(to_outposts[seat], np.isfinite(to_outposts[seat])),
             rival_distance=_shortest(np.delete(to_starts[seat], seat)),
             reaches_all=bool(reach[seat].all()),
         )
         for seat in range(count)
     ]
     stocks = {name: [math.fsum(row) for row in portions * amounts[name]] for name in amounts}
-    faults = [*_cut_off(reach), *_inequalities(map, seats, stocks)]
+    stranded = [
+        f"Seat {seat} cannot walk to all its outposts."
+        for seat in range(count)
+        if np.isinf(to_outposts[seat]).any()
+    ]
+    faults = [
+        *_cut_off(reach),
+        *stranded,
+        *_obstructions(map, rules),
+        *_inequalities(map, seats, stocks),
+    ]
     return Fairness(not faults, faults, seats)
 
 
@@ -161,6 +182,31 @@ def _cut_off(reach: np.ndarray) -> Iterator[str]:
             yield f"Seat {seat} cannot reach {whom}, on foot or by sea."
 
 
+def _obstructions(map: Map, rules: Rules) -> Iterator[str]:
+    """Bases whose footprint holds a wall, a patch or another base. A camp needs only its point."""
+    building = base_building(rules)
+    size = np.array(building or (1, 1))
+    bases = [(seat, point) for seat in range(len(map.starts)) for point in map.bases(seat)]
+    corners = _corners([point for _, point in bases], size)
+    deposits = map.deposits if patch_type(rules) else ()
+    sizes = np.array([patch_size(rules, deposit.type) for deposit in deposits]).reshape(-1, 2)
+    patches = _corners([(deposit.x, deposit.y) for deposit in deposits], sizes)
+    for index, ((seat, (x, y)), corner) in enumerate(zip(bases, corners, strict=True)):
+        base = f"Seat {seat}'s base at ({x:g}, {y:g})"
+        left, top = corner
+        ground = map.walkable[max(0, top) : top + size[1], max(0, left) : left + size[0]]
+        if building and ground.sum() < size.prod():
+            yield f"{base} is not wholly on walkable ground."
+        if ((patches < corner + size) & (corner < patches + sizes)).all(1).any():
+            yield f"{base} has a resource patch on it."
+        for other in np.flatnonzero((abs(corners[:index] - corner) < size).all(1))[:1]:
+            yield f"{base} overlaps a base of seat {bases[other][0]}."
+
+
+def _corners(centres: list[Point], sizes: np.ndarray) -> np.ndarray:
+    return np.floor(np.reshape(centres, (-1, 2)) - sizes / 2 + 0.5).astype(np.intp)
+
+
 def _inequalities(map: Map, seats: list[Seat], stocks: dict[str, list[float]]) -> Iterator[str]:
     bases = [len(map.bases(seat)) for seat in range(len(seats))]
     yield from _unequal(bases, 0, "has {:,.0f}", "bases")
@@ -170,6 +216,8 @@ def _inequalities(map: Map, seats: list[Seat], stocks: dict[str, list[float]]) -
     yield from _unequal(land, LAND_TOLERANCE, "has {:,.0f}", "tiles of land")
     walks = [seat.resource_distance for seat in seats]
     yield from _unequal(walks, DISTANCE_TOLERANCE, "walks {:,.1f}", "tiles to its resources")
+    walks = [seat.outpost_distance for seat in seats]
+    yield from _unequal(walks, DISTANCE_TOLERANCE, "walks {:,.1f}", "tiles to its outposts")
 
 
 def _unequal(

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from rtskit.model import Rules
 from rtskit.model.map import Point
 from rtskit.nav import Grid
 
@@ -44,6 +45,13 @@ class Ground:
         self.reserve(cell, size, margin)
         for image in self.images(cell, size):
             self.open[box(image, size)] = False
+
+
+def base_building(rules: Rules) -> Size | None:
+    """The footprint on each start and outpost. None where players start with no building."""
+    spec = rules.spec
+    sizes = (spec.units[name].size for name, count in spec.start.units.items() if count)
+    return next(filter(None, sizes), None)
 
 
 def box(cell: Cell, size: Size, margin: int = 0) -> tuple[slice, slice]:

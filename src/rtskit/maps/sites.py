@@ -1,8 +1,11 @@
 """Choosing fair places for bases, by walking distance."""
 
+import math
+
 import numpy as np
 
 from rtskit.maps.draws import Draws
+from rtskit.maps.fairness import LAND_TOLERANCE, claims, shares, walks_from
 from rtskit.maps.ground import (
     FAR,
     MARGIN,
@@ -11,8 +14,10 @@ from rtskit.maps.ground import (
     Ground,
     NoRoom,
     Size,
+    centre_of,
     count_in_boxes,
     fits,
+    hundredths,
     walks,
 )
 from rtskit.nav import Grid
@@ -23,7 +28,10 @@ _YARD = 8  # how far from a base its other buildings stand
 _MIN_PLOTS = 60  # places in the yard, overlapping, that take a plot with a lane round it
 _SPREAD = 85  # a start may be this percentage of the farthest possible, so that seeds differ
 _EQUAL = TILE  # walks that differ by less count as equal
-_LAYOUTS = 4  # of starts, tried in search of an even one
+_KEPT = 80  # evening out the land keeps this percentage of the shortest walk between starts
+_MOVES = 30  # tried for each start, to even out the land,
+_MOVES_TILES = 2**23  # but fewer on a large map: each measures every tile
+_STEPS = np.array([2, 4, 8, 16, 48])  # how far a move may go, in tiles
 _TARGETS = 12  # tried for each round of matched sites
 
 
@@ -61,7 +69,7 @@ class Sites:
         return self.room >= max(_MIN_PLOTS, self.room.max(initial=0) * percent // 100)
 
     def spread(self, allowed: np.ndarray, players: int, gap: int) -> list[Cell]:
-        """Starts far apart, each as far from its nearest rival as the others, and `gap` at least.
+        """Starts far apart, `gap` tiles at least, with as nearly equal land as can be found.
 
         On mirrored ground only the first is returned.
         """
@@ -72,7 +80,10 @@ class Sites:
             chosen = [self._one_of_the_farthest(sites, self._clearance[sites])]
             closest = int(self._clearance[chosen[0]]) * TILE
         else:
-            chosen, closest = self._most_even(sites, players)
+            chosen, rivals = self._far_apart(sites, players)
+            closest = min(rivals)
+            if players > 1 and closest >= gap * TILE:
+                chosen = self._even_land(sites, chosen, max(gap * TILE, closest * _KEPT // 100))
         if closest < gap * TILE:
             raise NoRoom("bases")
         return [self.cell(site) for site in chosen]
@@ -87,7 +98,11 @@ class Sites:
         free &= fits(self.ground.open, self.size, MARGIN)[self.ys, self.xs]
         free &= fits(~self.ground.reserved, self.size)[self.ys, self.xs]
         seats = range(1 if self.ground.mirrored else len(fields))
-        views = [(fields[seat], _nearest_other(fields, seat)) for seat in seats]
+        views = [(fields[seat], nearest_other(fields, seat)) for seat in seats]
+        if not self.ground.mirrored:
+            apart = free & (self._clearance >= spacing * 3 // 2)
+            if all((apart & leads(view, lead)).sum() >= _TARGETS for view in views):
+                free = apart  # spread out, where that leaves every seat a choice
         target = self._fairest_target(views, free, lead, what)
         cells = []
         for view in views:
@@ -112,15 +127,34 @@ class Sites:
                 worst = np.maximum(worst, _mismatch(view, sites, targets).min(1))
         return targets[:, worst.argmin()]
 
-    def _most_even(self, sites: np.ndarray, players: int) -> tuple[list[int], int]:
-        """The best of a few layouts, and the shortest walk between two of its sites."""
-        layouts = []
-        for _ in range(_LAYOUTS):
-            chosen, rivals = self._far_apart(sites, players)
-            layouts.append((max(rivals) - min(rivals), chosen, min(rivals)))
-            if layouts[-1][0] <= 2 * _EQUAL:
+    def _even_land(self, sites: np.ndarray, chosen: list[int], apart: int) -> list[int]:
+        """Move one start at a time, keeping them `apart`, while their land grows more equal."""
+        xs, ys = self.middles()
+        middles = ys[sites], xs[sites]
+
+        def survey(site: int) -> tuple[np.ndarray, np.ndarray]:
+            """The walk to every tile, and which sites are far enough away for a rival."""
+            field = walks_from(self.grid, centre_of(self.cell(site), self.size))
+            return field, hundredths(field[middles]) >= apart
+
+        surveys = [survey(site) for site in chosen]
+        land = shares(claims(field for field, _ in surveys))
+        for move in range(min(_MOVES * len(chosen), _MOVES_TILES // self.ground.open.size)):
+            if max(land) <= min(land) * (1 + LAND_TOLERANCE):
                 break
-        return min(layouts)[1:]
+            seat = move % len(chosen)
+            allowed = self._gaps(*self.cell(chosen[seat]))[sites] <= self.draws.pick(_STEPS)
+            for _, far_enough in surveys[:seat] + surveys[seat + 1 :]:
+                allowed &= far_enough
+            if not allowed.any():
+                continue
+            site = self.draws.pick(sites[allowed])
+            moved = [*surveys[:seat], survey(site), *surveys[seat + 1 :]]
+            new_land = shares(claims(field for field, _ in moved))
+            # The total is fixed, so the sum of squares is least when the shares are equal.
+            if math.fsum(a * a for a in new_land) < math.fsum(a * a for a in land):
+                chosen[seat], surveys, land = site, moved, new_land
+        return chosen
 
     def _far_apart(self, sites: np.ndarray, players: int) -> tuple[list[int], list[int]]:
         """The sites, and the walk from each to the nearest other."""
@@ -134,14 +168,14 @@ class Sites:
             chosen[seat], fields[seat] = site, self.walks_from(self.cell(site))
 
         def rivals() -> list[int]:
-            return [int(_nearest_other(fields, seat)[chosen[seat]]) for seat in range(players)]
+            return [int(nearest_other(fields, seat)[chosen[seat]]) for seat in range(players)]
 
         # The second round moves each start away from those that were placed after it.
         for seat in (*range(1, players), *range(players)):
-            move(seat, self._one_of_the_farthest(sites, _nearest_other(fields, seat)[sites]))
+            move(seat, self._one_of_the_farthest(sites, nearest_other(fields, seat)[sites]))
         closest = min(rivals())
         for seat in range(players):
-            excess = abs(_nearest_other(fields, seat) - closest)
+            excess = abs(nearest_other(fields, seat) - closest)
             if excess[chosen[seat]] > _EQUAL:
                 level = sites[excess[sites] <= max(_EQUAL, excess[sites].min())]
                 move(seat, int(level[fields[seat][level].argmin()]))
@@ -154,17 +188,21 @@ class Sites:
         return np.maximum(abs(self.xs - x), abs(self.ys - y))
 
 
-def _nearest_other(fields: list[np.ndarray], seat: int) -> np.ndarray:
+def nearest_other(fields: list[np.ndarray], seat: int) -> np.ndarray:
     others = fields[:seat] + fields[seat + 1 :]
     return np.minimum.reduce(others) if others else np.full_like(fields[seat], FAR)
+
+
+def leads(view: tuple[np.ndarray, np.ndarray], lead: int) -> np.ndarray:
+    own, rival = view
+    return (own + lead * TILE <= rival) & (own < FAR)
 
 
 def _options(
     view: tuple[np.ndarray, np.ndarray], free: np.ndarray, lead: int, what: str
 ) -> np.ndarray:
-    own, rival = view
-    for wanted in (own + lead * TILE <= rival, own <= rival):
-        if len(sites := (free & wanted & (own < FAR)).nonzero()[0]):
+    for wanted in (lead, 0):
+        if len(sites := (free & leads(view, wanted)).nonzero()[0]):
             return sites
     raise NoRoom(what)
 
