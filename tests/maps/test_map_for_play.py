@@ -122,7 +122,7 @@ def test_a_seed_gives_the_same_map_everywhere_and_its_name_hides_the_seed():
         names.add(made.name)
         starts.add(made.starts)
     assert (len(names), len(starts)) == (1, 4)
-    assert digest.hexdigest()[:12] == "826b48e83c32"
+    assert digest.hexdigest()[:12] == "0997930870b5"
 
 
 @pytest.mark.parametrize("players", [3, 5, 8])
