@@ -28,7 +28,7 @@ from rtskit.nav import Grid
 _BEST_ROOM = 70  # percent of the roomiest site's room
 # Asked for by each attempt on given terrain. More would leave only the open middle of many maps.
 _ROOMS = (50, 50, 45, 45, 40, 35, 30, 25, 20, 15, 10, 5)
-_CANDIDATES = 6  # furnished maps that are compared, if none is fair
+_EFFORT = 20  # over the number of players: how many layouts are compared, if none is fair
 _DEPOT_LEAD = 14  # a far cluster's depot is this many tiles nearer to its owner than to a rival,
 _PATCH_LEAD = 4  # and every patch this many
 DEPOT_GAP = 3  # open tiles between a far cluster and its depot's site
@@ -54,14 +54,14 @@ def furnish(rules: Rules, bare: Map, players: int, draws: Draws) -> Map:
         return bare
     grid = Grid(bare.walkable)
     candidates: list[tuple[tuple[float, ...], Map]] = []
-    for room in _ROOMS:
+    for room in _ROOMS[:: max(1, players // 2 - 1)]:  # attempts cost more with more players
         try:
             made = Furnisher(rules, bare, grid, draws).run(players, room)
         except NoRoom:
             continue
         unfairness = _unfairness(rules, bare, made)
         candidates.append((unfairness, made))
-        if not any(unfairness) or len(candidates) == _CANDIDATES:
+        if not any(unfairness) or len(candidates) >= _EFFORT // players:
             break
     if candidates:
         return min(candidates, key=lambda candidate: candidate[0])[1]

@@ -132,10 +132,12 @@ class Sites:
         xs, ys = self.middles()
         middles = ys[sites], xs[sites]
 
+        reached = self.grid.areas == self.grid.areas[middles][0]  # all sites are on one area
+
         def survey(site: int) -> tuple[np.ndarray, np.ndarray]:
             """The walk to every tile, and which sites are far enough away for a rival."""
             field = walks_from(self.grid, centre_of(self.cell(site), self.size))
-            return field, hundredths(field[middles]) >= apart
+            return field[reached], hundredths(field[middles]) >= apart
 
         surveys = [survey(site) for site in chosen]
         land = shares(claims(field for field, _ in surveys))
