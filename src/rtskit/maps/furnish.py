@@ -28,7 +28,8 @@ from rtskit.nav import Grid
 _BEST_ROOM = 70  # percent of the roomiest site's room
 # Asked for by each attempt on given terrain. More would leave only the open middle of many maps.
 _ROOMS = (50, 50, 45, 45, 40, 35, 30, 25, 20, 15, 10, 5)
-_EFFORT = 20  # over the number of players: how many layouts are compared, if none is fair
+_EFFORT = 24  # over the number of players: how many layouts are compared, if none is fair
+_KEPT = 80  # percent of the walk between starts that evening out the land must keep
 _DEPOT_LEAD = 14  # a far cluster's depot is this many tiles nearer to its owner than to a rival,
 _PATCH_LEAD = 4  # and every patch this many
 DEPOT_GAP = 3  # open tiles between a far cluster and its depot's site
@@ -54,7 +55,7 @@ def furnish(rules: Rules, bare: Map, players: int, draws: Draws) -> Map:
         return bare
     grid = Grid(bare.walkable)
     candidates: list[tuple[tuple[float, ...], Map]] = []
-    for room in _ROOMS[:: max(1, players // 2 - 1)]:  # attempts cost more with more players
+    for room in _ROOMS:
         try:
             made = Furnisher(rules, bare, grid, draws).run(players, room)
         except NoRoom:
@@ -168,7 +169,10 @@ class Furnisher:
             allowed &= errors <= errors[allowed].min() + TILE
         reach = math.ceil(self.options.home_distance[1]) if self.options.home_clusters else 0
         gap = max(2 * reach + 4, 2 * (max(self.base) + 2 * MARGIN))
-        return self.sites.spread(allowed, players, gap)
+        # For the sake of equal land, later attempts accept closer starts too. More than two
+        # players would then be too cramped for their resources.
+        kept = _KEPT if players > 2 else _KEPT - max(0, _ROOMS[0] - room) // 2
+        return self.sites.spread(allowed, players, gap, kept)
 
     def _take_aim(self, starts: list[Cell]) -> None:
         grid = self.sites.grid

@@ -28,7 +28,6 @@ _YARD = 8  # how far from a base its other buildings stand
 _MIN_PLOTS = 60  # places in the yard, overlapping, that take a plot with a lane round it
 _SPREAD = 85  # a start may be this percentage of the farthest possible, so that seeds differ
 _EQUAL = TILE  # walks that differ by less count as equal
-_KEPT = 80  # evening out the land keeps this percentage of the shortest walk between starts
 _MOVES = 30  # tried for each start, to even out the land,
 _MOVES_TILES = 2**23  # but fewer on a large map: each measures every tile
 _STEPS = np.array([2, 4, 8, 16, 48])  # how far a move may go, in tiles
@@ -68,9 +67,10 @@ class Sites:
         """A mask of the sites with room for more buildings: at least `percent` of the most."""
         return self.room >= max(_MIN_PLOTS, self.room.max(initial=0) * percent // 100)
 
-    def spread(self, allowed: np.ndarray, players: int, gap: int) -> list[Cell]:
+    def spread(self, allowed: np.ndarray, players: int, gap: int, kept: int) -> list[Cell]:
         """Starts far apart, `gap` tiles at least, with as nearly equal land as can be found.
 
+        Evening out the land keeps `kept` percent of the shortest walk between them.
         On mirrored ground only the first is returned.
         """
         sites = allowed.nonzero()[0]
@@ -83,7 +83,7 @@ class Sites:
             chosen, rivals = self._far_apart(sites, players)
             closest = min(rivals)
             if players > 1 and closest >= gap * TILE:
-                chosen = self._even_land(sites, chosen, max(gap * TILE, closest * _KEPT // 100))
+                chosen = self._even_land(sites, chosen, max(gap * TILE, closest * kept // 100))
         if closest < gap * TILE:
             raise NoRoom("bases")
         return [self.cell(site) for site in chosen]
