@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from rtskit.model.errors import InputError
 from rtskit.model.ruleset import MAX_SIDE
-from rtskit.nav.checks import as_cells, as_numbers, as_walkable, read_only
+from rtskit.nav.checks import Terrain, as_cells, as_numbers, as_walkable, read_only
 from rtskit.nav.grid import Point
 from rtskit.nav.mesh.clearance import Clearance
 from rtskit.nav.mesh.geometry import NONE
@@ -46,7 +46,7 @@ class NavMesh:
     [[0.5, 0.5], [1.0, 1.0], [2.0, 1.0], [2.5, 0.5]]
     """
 
-    def __init__(self, walkable: ArrayLike, tolerance: float = 1.0, spacing: int = 16) -> None:
+    def __init__(self, walkable: Terrain, tolerance: float = 1.0, spacing: int = 16) -> None:
         self._walkable = as_walkable(walkable)
         self.height, self.width = self._walkable.shape
         self.tolerance = _as_tiles(tolerance, "tolerance")
