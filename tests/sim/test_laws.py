@@ -123,6 +123,18 @@ def test_foreign_dead_and_unknown_units_get_the_same_refusal(rules):
     assert [r.reason for r in world.give(0, orders)] == [Reason.NOT_YOUR_UNIT] * len(orders)
 
 
+class Spills(Watcher):
+    """Adds up what workers were carrying when they died."""
+
+    lost, before = 0, None
+
+    def see(self, world):
+        units = world.units[world.units["owner"] >= 0]
+        if self.before is not None:
+            self.lost += self.before["amount"][~np.isin(self.before["id"], units["id"])].sum()
+        self.before = units
+
+
 @every_ruleset
 @every_bot
 def test_resources_are_conserved(rules, bot):
@@ -131,8 +143,9 @@ def test_resources_are_conserved(rules, bot):
         return held + sum(stats["spent"] for stats in world.stats)
 
     world = new_world(rules)
-    before = total(world)
-    play(world, bot, 600)
+    before, spills = total(world), Spills()
+    play(world, bot, 600, [spills])
+    before -= spills.lost
     world.check()
     endless = world.rules.types["endless"].any()
     carried = world.units["amount"][world.units["owner"] >= 0].sum()
